@@ -1,0 +1,51 @@
+cmake_minimum_required(VERSION 3.25)
+project(hone VERSION 0.1.0 LANGUAGES C)
+
+option(HONE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(BASE REQUIRED IMPORTED_TARGET glib-2.0>=2.74 libxxhash libelf)
+pkg_check_modules(DATA REQUIRED IMPORTED_TARGET sqlite3 jansson)
+
+find_program(LLVM_CONFIG llvm-config-22 REQUIRED)
+foreach(fact bindir includedir libdir version)
+  execute_process(COMMAND ${LLVM_CONFIG} --${fact} OUTPUT_VARIABLE LLVM_${fact}
+                  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+endforeach()
+find_library(LLVM_LIBRARY LLVM PATHS ${LLVM_libdir} NO_DEFAULT_PATH REQUIRED)
+
+add_compile_definitions(_GNU_SOURCE HONE_VERSION="${PROJECT_VERSION}"
+                        HONE_LLVM_BIN="${LLVM_bindir}" HONE_LLVM_VERSION="${LLVM_version}")
+# Table rows leave out their trailing fields on purpose.
+add_compile_options(-Wall -Wextra -Wconversion -Werror -Wno-missing-field-initializers)
+add_link_options(LINKER:--as-needed)
+if(HONE_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+file(GLOB_RECURSE CORE_SOURCES CONFIGURE_DEPENDS src/*.c)
+list(FILTER CORE_SOURCES EXCLUDE REGEX "/src/(cli|driver)/[^/]*$")
+add_library(core STATIC ${CORE_SOURCES})
+target_include_directories(core PUBLIC src)
+target_include_directories(core SYSTEM PUBLIC ${LLVM_includedir})
+target_link_libraries(core PUBLIC PkgConfig::BASE m)
+
+# The drivers link only PkgConfig::BASE, so one that came to need LLVM would fail to link.
+add_library(engine INTERFACE)
+target_link_libraries(engine INTERFACE core PkgConfig::DATA ${LLVM_LIBRARY})
+
+file(GLOB CLI_SOURCES CONFIGURE_DEPENDS src/cli/*.c)
+add_executable(hone ${CLI_SOURCES})
+target_link_libraries(hone PRIVATE engine)
+
+file(GLOB DRIVER_SOURCES CONFIGURE_DEPENDS src/driver/*.c)
+add_executable(hone-cc ${DRIVER_SOURCES})
+target_link_libraries(hone-cc PRIVATE core)
+add_custom_command(TARGET hone-cc POST_BUILD
+                   COMMAND ${CMAKE_COMMAND} -E create_symlink hone-cc hone-c++
+                   WORKING_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

@@ -1,0 +1,79 @@
+/* Option parsing with GOption, and JSON output. */
+#include "cli/command.h"
+
+#include "recipe/lock.h"
+#include "support/files.h"
+#include "support/words.h"
+
+#include <math.h>
+
+enum { MOST_JOBS = 1024, JSON_DIGITS = 10 };
+
+void common_clear(Common *common) {
+    g_free(common->lock);
+    g_strfreev(common->operands);
+}
+
+/* The lock in force here, or else a new one here. */
+static char *choose_lock(const char *named) {
+    named = named ? named : g_getenv(LOCK_VARIABLE);
+    if (named && *named)
+        return path_resolve(NULL, named);
+    g_autofree char *here = path_resolve(NULL, LOCK_NAME);
+    g_autofree char *folder = g_path_get_dirname(here);
+    char *found = lock_locate(folder);
+    return found ? found : g_steal_pointer(&here);
+}
+
+bool command_parse(const Subcommand *command, const char *const *argv, const GOptionEntry *entries,
+                   Common *common, GError **error) {
+    g_autofree char *lock = NULL;
+    common->jobs = (int)g_get_num_processors();
+    const GOptionEntry shared[] = {
+        {"lock", 0, 0, G_OPTION_ARG_FILENAME, (void *)&lock,
+         "The lock (default: the nearest " LOCK_NAME " on the way up, or a new one here)", "FILE"},
+        {"jobs", 'j', 0, G_OPTION_ARG_INT, &common->jobs, "Workers (default: all cores)", "N"},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &common->json, "Print the result as JSON", NULL},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&common->operands, NULL,
+         NULL},
+        {0}};
+    g_autoptr(Words) own = words_new();
+    for (; *argv && !g_str_equal(*argv, "--"); argv++) {
+        /* GOption does not know make's `-j4`. */
+        bool is_joined = g_str_has_prefix(*argv, "-j") && g_ascii_isdigit((*argv)[2]);
+        words_add_all(own, is_joined ? WORDS("-j", *argv + 2) : WORDS(*argv));
+    }
+    common->rest = *argv ? argv + 1 : NULL;
+
+    g_autofree char *name = g_strconcat("hone ", command->name, NULL);
+    g_set_prgname(name);
+    g_autoptr(GOptionContext) context = g_option_context_new(command->synopsis);
+    g_option_context_set_summary(context, command->summary);
+    if (entries)
+        g_option_context_add_main_entries(context, entries, NULL);
+    g_option_context_add_main_entries(context, shared, NULL);
+    g_auto(GStrv) parsed = g_strdupv((GStrv)words_of(own));
+    g_autoptr(GError) problem = NULL;
+    if (!g_option_context_parse_strv(context, &parsed, &problem))
+        return fail(error, ERROR_USAGE, "%s", problem->message);
+    common->lock = choose_lock(lock);
+    return (common->jobs >= 1 && common->jobs <= MOST_JOBS) ||
+           fail(error, ERROR_USAGE, "-j must be from 1 to %d", MOST_JOBS);
+}
+
+json_t *json_text(const char *text) {
+    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+    return valid ? json_string(valid) : json_null();
+}
+
+json_t *json_score(double score) {
+    if (!isfinite(score))
+        return json_null();
+    return score == floor(score) ? json_integer((json_int_t)score) : json_real(score);
+}
+
+void json_print(json_t *value) {
+    json_dumpf(value, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(JSON_DIGITS));
+    putchar('\n');
+    json_decref(value);
+}

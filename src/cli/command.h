@@ -1,0 +1,42 @@
+/* The commands of `hone`, and the parsing that they share. */
+#pragma once
+
+#include "support/error.h"
+
+#include <jansson.h>
+
+typedef struct {
+    const char *name;
+    const char *synopsis; /* What follows the name. */
+    const char *summary;  /* NULL for one that only hone itself runs. */
+    /* `argv` starts with the command's name. */
+    bool (*run)(const char *const *argv, GError **error);
+} Subcommand;
+
+extern const Subcommand command_tune, command_explain, command_list, command_worker, command_apply;
+
+/* The options of more than one command. */
+typedef struct {
+    char *lock; /* Resolved. */
+    int jobs;
+    gboolean json;
+    GStrv operands;          /* Before any `--`. */
+    const char *const *rest; /* After `--`, borrowed; NULL if there is none. */
+} Common;
+
+void common_clear(Common *common);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Common, common_clear)
+
+/* Parses `entries` (may be NULL) and the common options. Fails with ERROR_USAGE; exits on --help.
+ */
+bool command_parse(const Subcommand *command, const char *const *argv, const GOptionEntry *entries,
+                   Common *common, GError **error);
+
+/* Any bytes as a JSON string. */
+json_t *json_text(const char *text);
+
+/* A whole number where the score is one, and null where there is no score. */
+json_t *json_score(double score);
+
+/* Prints the value and releases it. */
+void json_print(json_t *value);

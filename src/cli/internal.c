@@ -1,0 +1,24 @@
+/* The commands that hone and its drivers run, and users do not. */
+#include "cli/command.h"
+
+#include "recipe/handoff.h"
+#include "recipe/replay.h"
+#include "tune/protocol.h"
+#include "tune/serve.h"
+
+static bool run_worker(const char *const *argv, GError **error) {
+    (void)argv, (void)error;
+    serve();
+    return true;
+}
+
+static bool run_apply(const char *const *argv, GError **error) {
+    enum { STEM = 1, SEED, LOCK, SOURCE, JOB };
+    g_autoptr(Job) job = g_strv_length((GStrv)argv) > JOB ? job_parse(argv + JOB, ".") : NULL;
+    return job ? replay_run(&(Handoff){job, argv[STEM], argv[SEED], argv[LOCK], argv[SOURCE]},
+                            error)
+               : fail(error, ERROR_USAGE, "only hone's drivers run this command");
+}
+
+const Subcommand command_worker = {WORKER_COMMAND, .run = run_worker};
+const Subcommand command_apply = {HANDOFF_COMMAND, .run = run_apply};

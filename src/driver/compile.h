@@ -1,0 +1,24 @@
+/* One compile job of a call. */
+#pragma once
+
+#include "driver/driver.h"
+#include "toolchain/job.h"
+
+typedef struct {
+    const Call *call;
+    const Job *job;
+    const char *source;   /* Resolved. */
+    const char *stem;     /* For its private files. */
+    GString *diagnostics; /* To show once the whole call has succeeded. */
+} Compile;
+
+/* Compiles plainly, and saves the unit in the journal. */
+Drive compile_record(const Compile *compile, GError **error);
+
+/* Compiles with the unit's recipe, or plainly if it has none. */
+Drive compile_replay(const Compile *compile, GError **error);
+
+Drive compile_plain(const Compile *compile, GError **error);
+
+/* What to do after a stage of clang's has failed: stop on a signal, or else let clang try. */
+Drive drive_after(GError *failure, GError **error);

@@ -1,0 +1,112 @@
+/* hone-cc and hone-c++. Most calls end here, by becoming clang. */
+#include "driver/ccache.h"
+#include "driver/driver.h"
+#include "store/journal.h"
+#include "support/files.h"
+#include "support/interrupt.h"
+#include "toolchain/reasons.h"
+#include "toolchain/stages.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { EXIT_USAGE = 2 };
+
+#define RANDOM_MODE "random:"
+
+static const char COMPILER_NAME[] =
+    "(^|[/-])(cc|c\\+\\+|gcc|g\\+\\+|clang|clang\\+\\+)(-[0-9.]+)?$";
+
+static int complain(const GError *error) {
+    interrupt_reraise();
+    (void)fprintf(stderr, "%s: error: %s\n", g_get_prgname(), error->message);
+    return g_error_matches(error, HONE_ERROR, ERROR_USAGE) ? EXIT_USAGE : EXIT_FAILURE;
+}
+
+static int become(const char *program, const char *const *arguments) {
+    g_autoptr(Words) argv = words_new();
+    words_add(argv, program);
+    words_add_all(argv, arguments);
+    interrupt_reraise();
+    execv(program, (char *const *)words_of(argv));
+    g_autoptr(GError) error = NULL;
+    fail(&error, ERROR_FAILED, "cannot run %s: %s", program, g_strerror(errno));
+    return complain(error);
+}
+
+/* As a launcher (CMAKE_C_COMPILER_LAUNCHER), our first argument is the compiler. NULL if not. */
+static char *find_launched(const char *first) {
+    return first && *first != '-' && !g_str_has_suffix(first, ".cc") &&
+                   g_regex_match_simple(COMPILER_NAME, first, G_REGEX_RAW, 0)
+               ? g_find_program_in_path(first)
+               : NULL;
+}
+
+static bool is_ours_to_drive(const char *compiler) {
+    g_autofree char *real = realpath(compiler, NULL);
+    g_autofree char *clang = realpath(CLANG_C, NULL);
+    g_autofree char *name = g_path_get_basename(real ? real : compiler);
+    return g_strcmp0(real, clang) == 0 || g_str_has_prefix(name, "hone-");
+}
+
+static bool read_mode(Call *call, const char **handover, GError **error) {
+    const char *mode = call->arguments->mode ? call->arguments->mode : "replay";
+    if (g_str_equal(mode, "off"))
+        *handover = *handover ? *handover : REASON_OFF;
+    else if (g_str_has_prefix(mode, RANDOM_MODE) &&
+             g_ascii_string_to_unsigned(mode + strlen(RANDOM_MODE), 10, 0, G_MAXUINT64, NULL, NULL))
+        call->seed = call->journal ? NULL : mode + strlen(RANDOM_MODE);
+    else if (!g_str_equal(mode, "replay"))
+        return fail(error, ERROR_USAGE,
+                    "unknown mode '-fhone=%s'; use replay, off or random:NUMBER", mode);
+    return true;
+}
+
+static void note_image(const Call *call) {
+    g_autofree char *image = path_resolve(call->directory, arguments_image(call->arguments));
+    if (call->journal && call->arguments->links)
+        journal_write(call->journal, &(Note){NOTE_IMAGE, .path = image});
+}
+
+static int run(Call *call) {
+    g_autoptr(GError) error = NULL;
+    const char *handover = call->arguments->handover;
+    if (!read_mode(call, &handover, &error))
+        return complain(error);
+    int status = EXIT_FAILURE;
+    if (ccache_is_asking(call))
+        return ccache_answer(call, &status, &error) ? status : complain(error);
+    note_image(call);
+    if (handover) {
+        call_note_handover(call, handover);
+    } else {
+        interrupt_install();
+        Drive result = drive(call, &error);
+        if (result != DRIVE_HAND_OVER)
+            return result == DRIVE_DONE ? EXIT_SUCCESS : complain(error);
+    }
+    return become(call->clang, words_of(call->arguments->forward));
+}
+
+int main(int argc, char **argv) {
+    (void)argc;
+    const char *const *typed = (const char *const *)argv + 1;
+    g_autofree char *launched = find_launched(*typed);
+    g_autofree char *own_name = g_path_get_basename(argv[0]);
+    g_autofree char *name = g_path_get_basename(launched ? *typed++ : own_name);
+    g_set_prgname(own_name);
+
+    g_autoptr(Arguments) arguments = arguments_parse(typed);
+    g_autofree char *directory = realpath(".", NULL);
+    Call call = {.clang = strstr(name, "++") ? CLANG_CXX : CLANG_C,
+                 .arguments = arguments,
+                 .directory = directory ? directory : "/",
+                 .journal = g_getenv(PHASE_VARIABLE) ? g_getenv(JOURNAL_VARIABLE) : NULL};
+    call.phase = call.journal ? g_getenv(PHASE_VARIABLE) : NULL;
+    if (launched && !is_ours_to_drive(launched)) {
+        call_note_handover(&call, REASON_OTHER_COMPILER);
+        return become(launched, typed);
+    }
+    return run(&call);
+}

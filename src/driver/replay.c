@@ -1,0 +1,128 @@
+/* Clang's front end, then `hone apply`, then clang's back end. If anything but the lock itself
+ * fails on the way, the unit is compiled plainly. */
+#include "driver/compile.h"
+
+#include "recipe/handoff.h"
+#include "recipe/lock.h"
+#include "store/journal.h"
+#include "support/files.h"
+#include "support/process.h"
+#include "toolchain/depfile.h"
+#include "toolchain/stages.h"
+
+/* A recipe on edited source is untried, and may hang. Passes get this long, which is a hundred
+ * times what they need. */
+static const double APPLY_SECONDS = 60;
+static const double APPLY_SECONDS_PER_BYTE = 1e-4;
+
+/* Where a unit's recipe comes from. Empty strings when it is random. */
+typedef struct {
+    const char *lock;
+    const char *source;
+} Origin;
+
+/* The words of the answer (handoff.h). */
+static Words *ask_hone(const Compile *compile, Origin origin, const char *bitcode, GError **error) {
+    g_autofree char *folder = path_of_executables();
+    g_autofree char *hone = g_build_filename(folder, "hone", NULL);
+    g_autoptr(Words) argv = words_new();
+    words_add_all(argv, WORDS(hone, HANDOFF_COMMAND, compile->stem,
+                              compile->call->seed ? compile->call->seed : "", origin.lock,
+                              origin.source));
+    words_add_all(argv, words_of(compile->job->argv));
+    Command command = {.argv = words_of(argv),
+                       .timeout =
+                           APPLY_SECONDS + APPLY_SECONDS_PER_BYTE * (double)file_size(bitcode)};
+    g_auto(Outcome) outcome = {0};
+    if (!process_run(&command, &outcome, error))
+        return NULL;
+    if (outcome.status != 0) {
+        fail(error, outcome.status == HANDOFF_BAD_LOCK ? ERROR_LOCK : ERROR_FAILED, "%s",
+             *outcome.output ? g_strchomp(outcome.output) : "a pass crashed or hung");
+        return NULL;
+    }
+    g_autofree char *path = g_strconcat(compile->stem, HANDOFF_ANSWER, NULL);
+    g_autofree char *answer = NULL;
+    return g_file_get_contents(path, &answer, NULL, error) ? words_split(answer) : NULL;
+}
+
+/* For edited source: the back end whose object is the better. NULL if clang's own fails. */
+static const BackEnd *pick_smaller(const Job *job, const Object *ours, const BackEnd *tuned,
+                                   const BackEnd *plain, GError **error) {
+    g_autoptr(Object) theirs = stage_measure(job, plain, error);
+    if (!theirs)
+        return NULL;
+    return ours->size < theirs->size && object_count_new_imports(ours, theirs->imports) == 0
+               ? tuned
+               : plain;
+}
+
+static void note_replay(const Compile *compile, const char *const *answer, uint64_t size) {
+    Note note = {NOTE_REPLAY, compile->source, .size = size};
+    if (compile->call->journal && hash_read(answer[ANSWER_FLAGS], &note.flags) &&
+        hash_read(answer[ANSWER_CODE], &note.code))
+        journal_write(compile->call->journal, &note);
+}
+
+static bool ship(const Compile *compile, const char *const *answer, GError **error) {
+    const Job *job = compile->job;
+    g_autofree char *bitcode = g_strconcat(compile->stem, HANDOFF_OUTPUT, NULL);
+    g_autofree char *plain_stem = g_strconcat(compile->stem, ".plain", NULL);
+    BackEnd tuned = {bitcode, answer + ANSWER_OPTIONS, compile->stem, job->emits_assembly};
+    BackEnd plain = {.stem = plain_stem, .assembly = job->emits_assembly};
+    g_autoptr(Object) ours = stage_measure(job, &tuned, error);
+    const BackEnd *winner = ours ? &tuned : NULL;
+    if (ours && g_str_equal(answer[ANSWER_VERDICT], VERDICT_COMPARE))
+        winner = pick_smaller(job, ours, &tuned, &plain, error);
+    if (!winner || (job->emits_assembly && !stage_back_end(job, winner, error)) ||
+        !stage_install(job, winner, error))
+        return false;
+    if (winner == &tuned)
+        note_replay(compile, answer, ours->size);
+    return true;
+}
+
+static Drive compile_with_recipe(const Compile *compile, Origin origin, GError **error) {
+    g_autofree char *bitcode = g_strconcat(compile->stem, HANDOFF_INPUT, NULL);
+    g_autoptr(GString) diagnostics = g_string_new(NULL);
+    g_autoptr(GError) failure = NULL;
+    if (!stage_front_end(compile->job, bitcode, diagnostics, &failure))
+        return drive_after(failure, error);
+    g_autoptr(Words) answer = ask_hone(compile, origin, bitcode, &failure);
+    if (answer && answer->len > ANSWER_OPTIONS && ship(compile, words_of(answer), &failure)) {
+        g_string_append(compile->diagnostics, diagnostics->str);
+        return DRIVE_DONE;
+    }
+    bool is_ours = failure && !g_error_matches(failure, HONE_ERROR, ERROR_DIAGNOSTICS);
+    if (g_error_matches(failure, HONE_ERROR, ERROR_LOCK) || (is_ours && compile->call->seed)) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return DRIVE_FAILED;
+    }
+    return compile_plain(compile, error);
+}
+
+static Drive compile_under_lock(const Compile *compile, const char *lock_path, GError **error) {
+    const Call *call = compile->call;
+    g_autofree char *path =
+        call->journal ? g_build_filename(call->journal, TRIAL_LOCK, NULL) : g_strdup(lock_path);
+    g_autoptr(Lock) lock = lock_read(path, error);
+    if (!lock)
+        return DRIVE_FAILED;
+    g_autofree char *source = lock_source_name(lock_path, compile->source);
+    return lock_find(lock, &(Identity){source, compile->job->target_name})
+               ? compile_with_recipe(compile, (Origin){path, source}, error)
+               : compile_plain(compile, error);
+}
+
+Drive compile_replay(const Compile *compile, GError **error) {
+    if (compile->call->seed)
+        return compile_with_recipe(compile, (Origin){"", ""}, error);
+    g_autofree char *lock = call_lock(compile->call, compile->source);
+    if (!lock)
+        return compile_plain(compile, error);
+    Drive drive = compile_under_lock(compile, lock, error);
+    const char *dependencies = compile->job->dependency_file;
+    return drive == DRIVE_DONE && dependencies && !depfile_add(dependencies, lock, error)
+               ? DRIVE_FAILED
+               : drive;
+}

@@ -1,0 +1,97 @@
+/* Small questions about values that the C API makes long. */
+#include "ir/llvm.h"
+
+#include <string.h>
+
+const char *value_name(LLVMValueRef value) {
+    size_t length;
+    const char *name = LLVMGetValueName2(value, &length);
+    return length ? name : "";
+}
+
+LLVMContextRef value_context(LLVMValueRef value) {
+    return LLVMGetTypeContext(LLVMTypeOf(value));
+}
+
+unsigned operand_count(LLVMValueRef user) {
+    return (unsigned)LLVMGetNumOperands(user);
+}
+
+bool global_is_local(LLVMValueRef global) {
+    LLVMLinkage linkage = LLVMGetLinkage(global);
+    return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
+}
+
+bool global_has_section(LLVMValueRef global) {
+    const char *section = LLVMGetSection(global);
+    return section && *section;
+}
+
+bool function_is_tunable(LLVMValueRef function) {
+    return !LLVMIsDeclaration(function) && !attribute_has(function, "optnone") &&
+           !attribute_has(function, "naked");
+}
+
+GPtrArray *tunable_functions(LLVMModuleRef module) {
+    GPtrArray *functions = g_ptr_array_new();
+    FOR_EACH_FUNCTION (function, module)
+        if (function_is_tunable(function))
+            g_ptr_array_add(functions, function);
+    return functions;
+}
+
+LLVMValueRef direct_callee(LLVMValueRef value) {
+    return LLVMIsACallInst(value) || LLVMIsAInvokeInst(value)
+               ? LLVMIsAFunction(LLVMGetCalledValue(value))
+               : NULL;
+}
+
+static unsigned length_of(const char *text) {
+    return (unsigned)strlen(text);
+}
+
+static unsigned keyword(const char *name) {
+    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+bool attribute_has(LLVMValueRef function, const char *name) {
+    unsigned kind = keyword(name);
+    return kind ? LLVMGetEnumAttributeAtIndex(function, FUNCTION_INDEX, kind)
+                : LLVMGetStringAttributeAtIndex(function, FUNCTION_INDEX, name, length_of(name));
+}
+
+void attribute_set(LLVMValueRef function, const char *name, const char *value) {
+    LLVMContextRef context = value_context(function);
+    unsigned kind = keyword(name);
+    LLVMAddAttributeAtIndex(
+        function, FUNCTION_INDEX,
+        kind ? LLVMCreateEnumAttribute(context, kind, 0)
+             : LLVMCreateStringAttribute(context, name, length_of(name), value, length_of(value)));
+}
+
+void attribute_remove(LLVMValueRef function, const char *name) {
+    unsigned kind = keyword(name);
+    if (kind)
+        LLVMRemoveEnumAttributeAtIndex(function, FUNCTION_INDEX, kind);
+    else
+        LLVMRemoveStringAttributeAtIndex(function, FUNCTION_INDEX, name, length_of(name));
+}
+
+char *attribute_value(LLVMValueRef function, const char *name) {
+    LLVMAttributeRef attribute =
+        LLVMGetStringAttributeAtIndex(function, FUNCTION_INDEX, name, length_of(name));
+    unsigned length = 0;
+    const char *value = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
+    return g_strndup(length ? value : "", length);
+}
+
+void attributes_copy(LLVMValueRef from, LLVMValueRef to) {
+    /* The function's own index is -1, just before the result's. */
+    for (unsigned index = FUNCTION_INDEX; index != LLVMCountParams(from) + 1; index++) {
+        unsigned count = LLVMGetAttributeCountAtIndex(from, index);
+        g_autofree LLVMAttributeRef *attributes = g_new(LLVMAttributeRef, count);
+        LLVMGetAttributesAtIndex(from, index, attributes);
+        for (unsigned i = 0; i < count; i++)
+            LLVMAddAttributeAtIndex(to, index, attributes[i]);
+    }
+}

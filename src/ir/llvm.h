@@ -1,0 +1,61 @@
+/* LLVM's C API with automatic cleanup, loops over its lists, and attributes by name. */
+#pragma once
+
+#include <glib.h>
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(LLVMModuleRef, LLVMDisposeModule, NULL)
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(LLVMBuilderRef, LLVMDisposeBuilder, NULL)
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(LLVMMemoryBufferRef, LLVMDisposeMemoryBuffer, NULL)
+
+/* A string that LLVM allocated. */
+typedef char *Message;
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(Message, LLVMDisposeMessage, NULL)
+
+/* Each loop finds the next item first, so its body may delete or move the current one. */
+#define FOR_EACH_(type, item, first, next)                                                         \
+    for (type item = (first), item##_next; (item) && (item##_next = next(item), true);             \
+         (item) = item##_next)
+#define FOR_EACH_FUNCTION(item, module)                                                            \
+    FOR_EACH_(LLVMValueRef, item, LLVMGetFirstFunction(module), LLVMGetNextFunction)
+#define FOR_EACH_GLOBAL(item, module)                                                              \
+    FOR_EACH_(LLVMValueRef, item, LLVMGetFirstGlobal(module), LLVMGetNextGlobal)
+#define FOR_EACH_ALIAS(item, module)                                                               \
+    FOR_EACH_(LLVMValueRef, item, LLVMGetFirstGlobalAlias(module), LLVMGetNextGlobalAlias)
+#define FOR_EACH_IFUNC(item, module)                                                               \
+    FOR_EACH_(LLVMValueRef, item, LLVMGetFirstGlobalIFunc(module), LLVMGetNextGlobalIFunc)
+#define FOR_EACH_BLOCK(item, function)                                                             \
+    FOR_EACH_(LLVMBasicBlockRef, item, LLVMGetFirstBasicBlock(function), LLVMGetNextBasicBlock)
+#define FOR_EACH_INSTRUCTION(item, block)                                                          \
+    FOR_EACH_(LLVMValueRef, item, LLVMGetFirstInstruction(block), LLVMGetNextInstruction)
+#define FOR_EACH_USE(item, value)                                                                  \
+    FOR_EACH_(LLVMUseRef, item, LLVMGetFirstUse(value), LLVMGetNextUse)
+
+#define FUNCTION_INDEX ((LLVMAttributeIndex)LLVMAttributeFunctionIndex)
+
+const char *value_name(LLVMValueRef value);
+LLVMContextRef value_context(LLVMValueRef value);
+unsigned operand_count(LLVMValueRef user);
+
+/* Internal or private: every use is in this module. */
+bool global_is_local(LLVMValueRef global);
+bool global_has_section(LLVMValueRef global);
+
+/* Has a body that we may change: not `optnone`, not `naked`. */
+bool function_is_tunable(LLVMValueRef function);
+GPtrArray *tunable_functions(LLVMModuleRef module);
+
+/* The function that a call or invoke names directly, or NULL for any other value. */
+LLVMValueRef direct_callee(LLVMValueRef value);
+
+/* Function attributes. A name that LLVM does not know as a keyword is a string attribute. */
+bool attribute_has(LLVMValueRef function, const char *name);
+void attribute_set(LLVMValueRef function, const char *name, const char *value);
+void attribute_remove(LLVMValueRef function, const char *name);
+
+/* A string attribute's value, or "". The caller frees it. */
+char *attribute_value(LLVMValueRef function, const char *name);
+
+/* Gives `to` the function, result and parameter attributes of `from`, a function like it. */
+void attributes_copy(LLVMValueRef from, LLVMValueRef to);

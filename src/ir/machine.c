@@ -1,0 +1,176 @@
+/* Owns the context and two target machines. A target machine reads some options once and keeps
+ * them, so the one that generates code is made anew whenever the options change. */
+#include "ir/machine.h"
+
+#include "ir/module.h"
+#include "ir/options.h"
+#include "support/files.h"
+
+#include <llvm-c/BitReader.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+
+struct Machine {
+    const Target *target;
+    LLVMTargetRef kind;
+    LLVMContextRef context;
+    LLVMPassBuilderOptionsRef tuning;
+    LLVMTargetMachineRef for_passes;
+    LLVMTargetMachineRef for_code;
+    char *code_options;
+    Message complaint; /* The first error that LLVM reported since we last looked. */
+};
+
+typedef struct {
+    const char *name;
+    int value;
+} Spelling;
+
+static const Spelling RELOCATIONS[] = {
+    {"static", LLVMRelocStatic},       {"pic", LLVMRelocPIC},
+    {"ropi", LLVMRelocROPI},           {"rwpi", LLVMRelocRWPI},
+    {"ropi-rwpi", LLVMRelocROPI_RWPI}, {NULL, LLVMRelocDefault},
+};
+static const Spelling CODE_MODELS[] = {
+    {"tiny", LLVMCodeModelTiny},     {"small", LLVMCodeModelSmall}, {"kernel", LLVMCodeModelKernel},
+    {"medium", LLVMCodeModelMedium}, {"large", LLVMCodeModelLarge}, {NULL, LLVMCodeModelDefault},
+};
+static const Spelling LEVELS[] = {{"1", LLVMCodeGenLevelLess},
+                                  {"3", LLVMCodeGenLevelAggressive},
+                                  {NULL, LLVMCodeGenLevelDefault}};
+
+static int look_up(const Spelling *spellings, const char *name) {
+    while (spellings->name && !g_str_equal(spellings->name, name))
+        spellings++;
+    return spellings->value;
+}
+
+static LLVMTargetMachineRef target_machine_new(const Machine *machine) {
+    const Target *target = machine->target;
+    LLVMTargetMachineOptionsRef options = LLVMCreateTargetMachineOptions();
+    LLVMTargetMachineOptionsSetCPU(options, target->cpu);
+    LLVMTargetMachineOptionsSetFeatures(options, target->features);
+    LLVMTargetMachineOptionsSetABI(options, target->abi);
+    LLVMTargetMachineOptionsSetRelocMode(options,
+                                         (LLVMRelocMode)look_up(RELOCATIONS, target->relocation));
+    LLVMTargetMachineOptionsSetCodeModel(options,
+                                         (LLVMCodeModel)look_up(CODE_MODELS, target->code_model));
+    LLVMTargetMachineOptionsSetCodeGenOptLevel(options,
+                                               (LLVMCodeGenOptLevel)look_up(LEVELS, target->level));
+    LLVMTargetMachineRef made =
+        LLVMCreateTargetMachineWithOptions(machine->kind, target->triple, options);
+    LLVMDisposeTargetMachineOptions(options);
+    return made;
+}
+
+/* Without a handler, LLVM prints an error and exits. */
+static void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *data) {
+    Machine *machine = data;
+    if (LLVMGetDiagInfoSeverity(diagnostic) == LLVMDSError && !machine->complaint)
+        machine->complaint = LLVMGetDiagInfoDescription(diagnostic);
+}
+
+static bool check(Machine *machine, LLVMErrorRef result, GError **error) {
+    g_auto(Message) complaint = g_steal_pointer(&machine->complaint);
+    if (!result)
+        return !complaint || fail(error, ERROR_FAILED, "%s", complaint);
+    char *message = LLVMGetErrorMessage(result);
+    fail(error, ERROR_FAILED, "%s", message);
+    LLVMDisposeErrorMessage(message);
+    return false;
+}
+
+Machine *machine_new(const Target *target, GError **error) {
+    LLVMInitializeAllTargetInfos();
+    LLVMInitializeAllTargets();
+    LLVMInitializeAllTargetMCs();
+    LLVMInitializeAllAsmPrinters();
+    LLVMInitializeAllAsmParsers();
+    LLVMTargetRef kind;
+    g_auto(Message) message = NULL;
+    if (LLVMGetTargetFromTriple(target->triple, &kind, &message)) {
+        fail(error, ERROR_FAILED, "%s", message);
+        return NULL;
+    }
+    Machine *machine = g_new(Machine, 1);
+    *machine = (Machine){.target = target,
+                         .kind = kind,
+                         .context = LLVMContextCreate(),
+                         .tuning = LLVMCreatePassBuilderOptions()};
+    LLVMContextSetDiagnosticHandler(machine->context, on_diagnostic, machine);
+    LLVMContextSetDiscardValueNames(machine->context, true);
+    LLVMPassBuilderOptionsSetLoopUnrolling(machine->tuning, target->unroll_loops);
+    LLVMPassBuilderOptionsSetLoopInterleaving(machine->tuning, target->unroll_loops);
+    LLVMPassBuilderOptionsSetLoopVectorization(machine->tuning, target->vectorize_loops);
+    LLVMPassBuilderOptionsSetSLPVectorization(machine->tuning, target->vectorize_slp);
+    options_use("", target->options);
+    machine->for_passes = target_machine_new(machine);
+    return machine;
+}
+
+void machine_free(Machine *machine) {
+    g_clear_pointer(&machine->for_code, LLVMDisposeTargetMachine);
+    LLVMDisposeTargetMachine(machine->for_passes);
+    LLVMDisposePassBuilderOptions(machine->tuning);
+    LLVMContextDispose(machine->context);
+    g_free(machine->code_options);
+    g_free(machine);
+}
+
+const Target *machine_target(const Machine *machine) {
+    return machine->target;
+}
+
+LLVMModuleRef machine_read(Machine *machine, GBytes *bitcode, GError **error) {
+    g_auto(LLVMMemoryBufferRef) buffer = LLVMCreateMemoryBufferWithMemoryRange(
+        g_bytes_get_data(bitcode, NULL), g_bytes_get_size(bitcode), "", false);
+    g_auto(LLVMModuleRef) module = NULL;
+    LLVMParseBitcodeInContext2(machine->context, buffer, &module);
+    return check(machine, NULL, error) ? g_steal_pointer(&module) : NULL;
+}
+
+LLVMModuleRef machine_load(Machine *machine, const char *path, GError **error) {
+    g_autoptr(GBytes) bitcode = file_read(path, error);
+    return bitcode ? machine_read(machine, bitcode, error) : NULL;
+}
+
+static void use_options(const Machine *machine, const char *options) {
+    options_use(options ? options : "", machine->target->options);
+}
+
+bool machine_run(Machine *machine, LLVMModuleRef module, Pipeline pipeline, GError **error) {
+    use_options(machine, pipeline.options);
+    module_order_uses(module);
+    return check(machine,
+                 LLVMRunPasses(module, pipeline.passes, machine->for_passes, machine->tuning),
+                 error);
+}
+
+bool machine_run_function(Machine *machine, LLVMValueRef function, Pipeline pipeline,
+                          GError **error) {
+    use_options(machine, pipeline.options);
+    function_order_uses(function);
+    return check(
+        machine,
+        LLVMRunPassesOnFunction(function, pipeline.passes, machine->for_passes, machine->tuning),
+        error);
+}
+
+LLVMMemoryBufferRef machine_emit(Machine *machine, LLVMModuleRef module, const char *options,
+                                 GError **error) {
+    use_options(machine, options);
+    if (g_strcmp0(options, machine->code_options) != 0) {
+        g_clear_pointer(&machine->for_code, LLVMDisposeTargetMachine);
+        g_free(machine->code_options);
+        machine->for_code = target_machine_new(machine);
+        machine->code_options = g_strdup(options);
+    }
+    module_order_uses(module);
+    g_auto(Message) message = NULL;
+    g_auto(LLVMMemoryBufferRef) object = NULL;
+    if (LLVMTargetMachineEmitToMemoryBuffer(machine->for_code, module, LLVMObjectFile, &message,
+                                            &object)) {
+        fail(error, ERROR_FAILED, "%s", message);
+        return NULL;
+    }
+    return check(machine, NULL, error) ? g_steal_pointer(&object) : NULL;
+}

@@ -1,0 +1,13 @@
+/* The table of objectives. */
+#include "objective/objective.h"
+
+extern const Objective objective_size;
+
+const Objective *const OBJECTIVES[] = {&objective_size, NULL};
+
+const Objective *objective_find(const char *name) {
+    const Objective *const *objective = OBJECTIVES;
+    while (*objective && !g_str_equal((*objective)->name, name))
+        objective++;
+    return *objective;
+}

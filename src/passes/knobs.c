@@ -1,0 +1,67 @@
+/* The table of knobs, the most rewarding first: a search that is cut short has tried those. A
+ * knob's listed values are part of the lock format: add, never remove. */
+#include "passes/knob.h"
+
+#define NOT_X86 (FAMILY_ARM | FAMILY_AARCH64 | FAMILY_RISCV)
+#define OUTLINING (FAMILY_X86 | NOT_X86)
+
+static const Knob KNOBS[] = {
+    {{"enable-machine-outliner", "always never"}, OUTLINING, "Outlines repeated instructions"},
+    {{"outliner-benefit-threshold", "2 3 5 9"}, OUTLINING, "What an outlined function must save"},
+    {{"apply-ext-tsp-for-size", "true"}, FAMILY_ANY, "Orders blocks for the most fall-throughs"},
+    {{"disable-block-placement", "true"}, FAMILY_ANY, "Keeps the IR's order of blocks"},
+    {{"use-mbpi", "false"}, FAMILY_ANY, "Lets branch probabilities steer the back end"},
+    {{"disable-machine-licm", "true"}, FAMILY_ANY, "Leaves invariant machine code in its loop"},
+    {{"disable-machine-sink", "true"}, FAMILY_ANY, "Does not sink machine instructions"},
+    {{"machine-sink-split", "false"}, FAMILY_ANY, "Splits critical edges to sink into them"},
+    {{"disable-phi-elim-edge-splitting", "true"}, FAMILY_ANY, "Adds no blocks for phi copies"},
+    {{"grow-region-complexity-budget", "0"}, FAMILY_ANY, "Effort for splitting ranges by region"},
+    {{"split-spill-mode", "size default"}, FAMILY_ANY, "Where split ranges are spilled"},
+    {{"disable-machine-cse", "true"}, FAMILY_ANY, "Recomputes repeated machine instructions"},
+    {{"aggressive-machine-cse", "true"}, FAMILY_ANY, "Shares repeated instructions at any cost"},
+    {{"csuses-threshold", "0"}, FAMILY_ANY, "Uses examined before sharing an instruction"},
+    {{"disable-2addr-hack", "false"}, FAMILY_X86, "Turns off scheduling for two-address code"},
+    {{"huge-size-for-split", "0"}, FAMILY_ANY, "Size from which a constant's range is not split"},
+    {{"greedy-reverse-local-assignment", "true"}, FAMILY_ANY, "Assigns registers bottom-up"},
+    {{"join-splitedges", "true"}, FAMILY_ANY, "Coalesces copies on split edges first"},
+    {{"min-jump-table-entries", "6 10"}, FAMILY_ANY, "Cases that a jump table needs"},
+    {{"optsize-jump-table-density", "20 70"},
+     FAMILY_ANY,
+     "Percentage of a table that must be used"},
+    {{"tail-merge-size", "1 2"}, FAMILY_ANY, "Instructions that merged tails must share"},
+    {{"machine-outliner-reruns", "2"}, OUTLINING, "Further rounds of outlining"},
+    {{"enable-misched", "false"}, FAMILY_ANY, "Schedules before register allocation"},
+    {{"misched-prera-direction", "topdown bidirectional"}, FAMILY_ANY, "Direction of scheduling"},
+    {{"pre-RA-sched", "source list-burr list-ilp"}, FAMILY_ANY, "Order of selected instructions"},
+    {{"aggressive-ext-opt", "true"}, FAMILY_X86, "Reuses extended values across blocks"},
+    {{"early-live-intervals", "true"}, FAMILY_X86, "Has live ranges for two-address rewriting"},
+    {{"disable-early-taildup", "true"}, FAMILY_ANY, "Duplicates no tails before allocation"},
+    {{"enable-shrink-wrap", "false"}, FAMILY_ANY, "Moves prologues past early exits"},
+    {{"sink-insts-to-avoid-spills", "true"}, NOT_X86, "Sinks into loops to spare registers"},
+    {{"x86-br-merging-base-cost", "-1 0"}, FAMILY_X86, "Cost up to which conditions are merged"},
+    {{"x86-cmov-converter-force-all", "true"}, FAMILY_X86, "Turns conditional moves into branches"},
+    {{"x86-cmov-converter", "false"}, FAMILY_X86, "Turns slow conditional moves into branches"},
+    {{"riscv-disable-cost-per-use", "true"}, FAMILY_RISCV, "Ignores which registers compress"},
+    {{"riscv-min-jump-table-entries", "8 100"}, FAMILY_RISCV, "Cases that a jump table needs"},
+    {{"riscv-use-aa", "false"}, FAMILY_RISCV, "Uses alias analysis in code generation"},
+    {{"riscv-enable-machine-combiner", "false"}, FAMILY_RISCV, "Regroups instructions for latency"},
+    {{"disable-post-ra", "true"}, FAMILY_ARM, "Does not schedule after register allocation"},
+    {{"arm-promote-constant", "true"}, FAMILY_ARM, "Puts small constants in literal pools"},
+    {{"disable-shifter-op", "true"}, FAMILY_ARM, "Folds no shifts into operands"},
+    {{"arm-prera-ldst-opt-reorder-limit", "0"}, FAMILY_ARM, "Loads and stores moved to pair them"},
+    {{"use-tbaa-in-sched-mi", "false"}, FAMILY_ARM, "Lets types reorder memory accesses"},
+
+    /* Miscompiles calls that pass `long double` on x86-64, and crashes the back end there. */
+    {{"enable-ipra", "true"},
+     FAMILY_ANY,
+     "Keeps values in registers that a callee leaves alone",
+     TIER_EXPERIMENTAL},
+};
+
+unsigned knob_count(void) {
+    return G_N_ELEMENTS(KNOBS);
+}
+
+const Knob *knob_at(unsigned kind) {
+    return &KNOBS[kind];
+}

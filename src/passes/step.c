@@ -1,0 +1,143 @@
+/* Spelling and running steps. Each runs in a pass manager of its own, so that no cached analysis
+ * carries over and a search sees exactly what a replay will. */
+#include "passes/step.h"
+
+#include <string.h>
+
+bool step_applies(const Step *step, const Target *target) {
+    return (!step->families || (step->families & target->family)) &&
+           (step->need != NEEDS_UNROLLING || target->unroll_loops) &&
+           (step->need != NEEDS_VECTORS || target->vectorize_slp);
+}
+
+static void write_parameters(const Gene *gene, bool with_options, GString *text) {
+    const Parameter *parameters = step_at(gene->kind)->parameters;
+    char separator = '<';
+    for (unsigned i = 0; i < GENE_PARAMETERS; i++) {
+        if (gene->values[i] && (with_options || !parameters[i].is_option)) {
+            g_string_append_c(text, separator);
+            parameter_write(&parameters[i], gene->values[i], text);
+            separator = ';';
+        }
+    }
+    if (separator == ';')
+        g_string_append_c(text, '>');
+}
+
+void step_write(const Gene *gene, GString *text) {
+    g_string_append(text, step_at(gene->kind)->name);
+    write_parameters(gene, true, text);
+}
+
+static bool read_parameter(const char *text, Gene *gene, GError **error) {
+    const Step *step = step_at(gene->kind);
+    for (unsigned i = 0; i < GENE_PARAMETERS && step->parameters[i].name; i++) {
+        const Parameter *parameter = &step->parameters[i];
+        if (!parameter_is_named(parameter, text))
+            continue;
+        gene->values[i] = (uint8_t)parameter_read(parameter, text);
+        return gene->values[i] ||
+               fail(error, ERROR_LOCK, "'%s' is out of range for step %s (values: %s)", text,
+                    step->name, parameter->values ? parameter->values : "none");
+    }
+    return fail(error, ERROR_LOCK, "step %s has no parameter '%s'", step->name, text);
+}
+
+bool step_read(const char *text, Gene *gene, GError **error) {
+    size_t length = strcspn(text, "<");
+    *gene = (Gene){0};
+    while (gene->kind < step_count() && (strncmp(step_at(gene->kind)->name, text, length) != 0 ||
+                                         step_at(gene->kind)->name[length]))
+        gene->kind++;
+    if (gene->kind == step_count() || (text[length] && !g_str_has_suffix(text, ">")))
+        return fail(error, ERROR_LOCK, "unknown step '%s'", text);
+    if (!text[length])
+        return true;
+    g_autofree char *inside = g_strndup(text + length + 1, strlen(text) - length - 2);
+    g_auto(GStrv) parameters = g_strsplit(inside, ";", -1);
+    for (char **parameter = parameters; *parameter; parameter++)
+        if (!read_parameter(*parameter, gene, error))
+            return false;
+    return true;
+}
+
+static GString *passes_of(const Gene *gene, const Target *target) {
+    const Step *step = step_at(gene->kind);
+    GString *passes = g_string_new(step->pipeline ? NULL : step->name);
+    for (const char *at = step->pipeline ? step->pipeline : "@"; *at; at++) {
+        if (*at == '@')
+            write_parameters(gene, false, passes);
+        else if (*at == '$')
+            g_string_append_printf(passes, "O%s", target->level);
+        else
+            g_string_append_c(passes, *at);
+    }
+    return passes;
+}
+
+static GString *options_of(const Gene *gene) {
+    const Step *step = step_at(gene->kind);
+    GString *options = g_string_new(step->options);
+    for (unsigned i = 0; i < GENE_PARAMETERS; i++)
+        if (gene->values[i] && step->parameters[i].is_option)
+            parameter_write(&step->parameters[i], gene->values[i], g_string_append(options, " -"));
+    return options;
+}
+
+/* Module pipelines skip `optnone` functions, so that attribute masks the ones not asked for. */
+static bool run_masked(Machine *machine, const GPtrArray *functions, Pipeline pipeline,
+                       GError **error) {
+    LLVMModuleRef module = LLVMGetGlobalParent(functions->pdata[0]);
+    g_autoptr(GHashTable) chosen = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < functions->len; i++)
+        g_hash_table_add(chosen, functions->pdata[i]);
+    g_autoptr(GPtrArray) masked = g_ptr_array_new();
+    FOR_EACH_FUNCTION (function, module) {
+        if (!LLVMIsDeclaration(function) && !g_hash_table_contains(chosen, function) &&
+            !attribute_has(function, "optnone")) {
+            attribute_set(function, "optnone", "");
+            g_ptr_array_add(masked, function);
+        }
+    }
+    bool done = machine_run(machine, module, pipeline, error);
+    for (unsigned i = 0; i < masked->len; i++)
+        attribute_remove(masked->pdata[i], "optnone");
+    return done;
+}
+
+bool step_run_on(Machine *machine, const GPtrArray *functions, const Gene *gene, GError **error) {
+    const Step *step = step_at(gene->kind);
+    const Target *target = machine_target(machine);
+    if (functions->len == 0 || !step_applies(step, target))
+        return true;
+    g_autoptr(GString) passes = passes_of(gene, target);
+    g_autoptr(GString) options = options_of(gene);
+    Pipeline pipeline = {passes->str, options->str};
+    if (step->need == NEEDS_MODULE_RUN)
+        return run_masked(machine, functions, pipeline, error);
+    for (unsigned i = 0; i < functions->len; i++) {
+        if (step->run_function)
+            step->run_function(functions->pdata[i], gene->values, target);
+        else if (!machine_run_function(machine, functions->pdata[i], pipeline, error))
+            return false;
+    }
+    return true;
+}
+
+bool step_run(Machine *machine, LLVMModuleRef module, const Gene *gene, GError **error) {
+    const Step *step = step_at(gene->kind);
+    const Target *target = machine_target(machine);
+    if (step->scope == SCOPE_FUNCTION) {
+        g_autoptr(GPtrArray) functions = tunable_functions(module);
+        return step_run_on(machine, functions, gene, error);
+    }
+    if (!step_applies(step, target))
+        return true;
+    if (step->run_module) {
+        step->run_module(module, gene->values, target);
+        return true;
+    }
+    g_autoptr(GString) passes = passes_of(gene, target);
+    g_autoptr(GString) options = options_of(gene);
+    return machine_run(machine, module, (Pipeline){passes->str, options->str}, error);
+}

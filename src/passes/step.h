@@ -1,0 +1,58 @@
+/* Steps: LLVM's passes and ours, in one table. In a Gene, `kind` is a row of that table. */
+#pragma once
+
+#include "ir/machine.h"
+#include "passes/parameter.h"
+#include "support/sequence.h"
+
+typedef enum { SCOPE_FUNCTION, SCOPE_MODULE } Scope;
+
+typedef enum {
+    NEEDS_NOTHING,
+    NEEDS_UNROLLING,  /* Skipped under -fno-unroll-loops. */
+    NEEDS_VECTORS,    /* Skipped under -fno-slp-vectorize. */
+    NEEDS_MODULE_RUN, /* A function pass that only works inside a module pipeline. */
+} Need;
+
+/* How often a search should propose a step in each part of a recipe; 0 for never. */
+typedef struct {
+    unsigned module;
+    unsigned early; /* The first two thirds of a function's sequence. */
+    unsigned late;  /* The rest, next to the back end. */
+    unsigned finish;
+} Weights;
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    Weights weights;
+    /* For LLVM's passes; NULL if it is just the name. `@` stands for the parameters, and `$` for
+     * the user's optimisation level. */
+    const char *pipeline;
+    const char *options; /* LLVM options always in force while it runs. */
+    /* For our passes, whichever suits the scope. `values` are the Gene's. */
+    void (*run_function)(LLVMValueRef function, const uint8_t *values, const Target *target);
+    void (*run_module)(LLVMModuleRef module, const uint8_t *values, const Target *target);
+    Scope scope;
+    Need need;
+    Tier tier;
+    Family families; /* 0 for all. */
+    Parameter parameters[GENE_PARAMETERS];
+} Step;
+
+unsigned step_count(void);
+const Step *step_at(unsigned kind);
+
+/* False if the target or the user's flags rule it out. Running it then does nothing. */
+bool step_applies(const Step *step, const Target *target);
+
+/* `name` or `name<parameter;parameter=value>`. */
+void step_write(const Gene *gene, GString *text);
+bool step_read(const char *text, Gene *gene, GError **error);
+
+/* Runs a step of either scope on a whole module. */
+bool step_run(Machine *machine, LLVMModuleRef module, const Gene *gene, GError **error);
+
+/* Runs a function step on some functions of one module. A step that NEEDS_MODULE_RUN costs time in
+ * proportion to the module, so give it as many functions at once as possible. */
+bool step_run_on(Machine *machine, const GPtrArray *functions, const Gene *gene, GError **error);

@@ -1,0 +1,60 @@
+/* Half of the draws build on a real starting point, so that late steps meet optimised IR as they do
+ * in a search; the rest start from nothing. */
+#include "recipe/draw.h"
+
+#include "recipe/sites.h"
+#include "recipe/starts.h"
+
+enum {
+    MOST_MODULE_STEPS = 8,
+    MOST_FUNCTION_STEPS = 24,
+    MOST_FINISH_STEPS = 4,
+    KNOB_ODDS = 4, /* One in so many is set. */
+    SITE_ODDS = 4,
+};
+
+static void add_steps(Sequence *steps, const Space *space, GRand *random, unsigned most) {
+    for (unsigned count = random_below(random, most + 1); count > 0; count--) {
+        unsigned at = random_below(random, steps->length + 1);
+        sequence_insert(steps, at, space_draw_gene(space, random, at, steps->length + 1));
+    }
+}
+
+static void draw_knobs(Recipe *recipe, const Pool *pool, const Target *target, GRand *random) {
+    for (unsigned kind = 0; kind < knob_count(); kind++)
+        if (pool_has_knob(pool, kind, target) && random_below(random, KNOB_ODDS) == 0)
+            knobs_set(&recipe->parts[PART_KNOBS], kind,
+                      random_below(random, parameter_choices(&knob_at(kind)->parameter) + 1));
+}
+
+static void draw_inlining(Recipe *recipe, LLVMModuleRef module, GRand *random) {
+    g_autoptr(GArray) sites = sites_list(module);
+    for (unsigned i = 0; i < sites->len; i++) {
+        g_autofree char *name = site_name(&g_array_index(sites, Site, i));
+        if (random_below(random, SITE_ODDS) == 0)
+            recipe_set_inlining(recipe, name, (Inlining)random_below(random, INLINE_NEVER + 1));
+    }
+}
+
+Recipe *recipe_draw(LLVMModuleRef module, const Pool *pool, const Target *target, Hash seed) {
+    g_autoptr(GRand) random = random_new(seed);
+    g_autoptr(GPtrArray) starts = starts_for_unit(pool, target);
+    Recipe *recipe = g_rand_boolean(random)
+                         ? recipe_copy(starts->pdata[random_below(random, starts->len)])
+                         : recipe_new();
+    draw_knobs(recipe, pool, target, random);
+    draw_inlining(recipe, module, random);
+    g_autoptr(Space) of_module = space_of_part(PART_MODULE, pool, target);
+    g_autoptr(Space) of_function = space_of_part(PART_FUNCTIONS, pool, target);
+    g_autoptr(Space) of_finish = space_of_part(PART_FINISH, pool, target);
+    add_steps(&recipe->parts[PART_MODULE], of_module, random, MOST_MODULE_STEPS);
+    add_steps(&recipe->parts[PART_FINISH], of_finish, random, MOST_FINISH_STEPS);
+    FOR_EACH_FUNCTION (function, module) {
+        if (!function_is_tunable(function))
+            continue;
+        Sequence steps = recipe->parts[PART_FUNCTIONS];
+        add_steps(&steps, of_function, random, MOST_FUNCTION_STEPS);
+        recipe_set_steps(recipe, value_name(function), &steps);
+    }
+    return recipe;
+}

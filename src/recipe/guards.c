@@ -1,0 +1,74 @@
+/* Each guard looks at the IR, where the front end has recorded what the user asked for. */
+#include "recipe/guards.h"
+
+#include "ir/fingerprint.h"
+#include "passes/step.h"
+
+/* Operands of llvm.objectsize. */
+enum { WANTS_MINIMUM = 1 };
+
+/* Gives every query for an object's size the answer "unknown". False if there was none. */
+static bool forget_sizes(LLVMModuleRef module) {
+    bool found = false;
+    FOR_EACH_FUNCTION (function, module) {
+        if (!g_str_has_prefix(value_name(function), "llvm.objectsize."))
+            continue;
+        FOR_EACH_USE (use, function) {
+            LLVMValueRef call = LLVMGetUser(use);
+            bool minimum = !LLVMIsNull(LLVMGetOperand(call, WANTS_MINIMUM));
+            LLVMReplaceAllUsesWith(call,
+                                   (minimum ? LLVMConstNull : LLVMConstAllOnes)(LLVMTypeOf(call)));
+            LLVMInstructionEraseFromParent(call);
+            found = true;
+        }
+    }
+    return found;
+}
+
+static Gene stock_gene(void) {
+    Gene stock;
+    step_read("stock", &stock, NULL);
+    return stock;
+}
+
+/* Consumes the module. 0 if the pipeline fails. */
+static Hash hash_after_stock(Machine *machine, LLVMModuleRef module) {
+    g_auto(LLVMModuleRef) owned = module;
+    Gene stock = stock_gene();
+    if (!step_run(machine, owned, &stock, NULL))
+        return 0;
+    Hash hash = 0;
+    FOR_EACH_FUNCTION (function, owned)
+        hash += LLVMIsDeclaration(function) ? 0 : fingerprint_function(function);
+    return hash;
+}
+
+bool guard_finds_bounds(Machine *machine, LLVMModuleRef module) {
+    g_auto(LLVMModuleRef) forgetful = LLVMCloneModule(module);
+    return forget_sizes(forgetful) && hash_after_stock(machine, g_steal_pointer(&forgetful)) !=
+                                          hash_after_stock(machine, LLVMCloneModule(module));
+}
+
+void recipe_keep_bounds(Recipe *recipe) {
+    Sequence *steps = &recipe->parts[PART_MODULE];
+    Gene stock = stock_gene();
+    if (steps->length == 0 || !gene_equal(&steps->genes[0], &stock)) {
+        steps->length = MIN(steps->length, SEQUENCE_CAPACITY - 1);
+        sequence_insert(steps, 0, stock);
+    }
+    g_tree_remove_all(recipe->inlining);
+}
+
+void guard_outlining(LLVMModuleRef module, const Target *target) {
+    static const char landing_pads[] = "cf-protection-branch";
+    if (target->family != FAMILY_X86)
+        return;
+    bool has_landing_pads = LLVMGetModuleFlag(module, landing_pads, sizeof landing_pads - 1);
+    FOR_EACH_FUNCTION (function, module)
+        if (!LLVMIsDeclaration(function) &&
+            (has_landing_pads || global_has_section(function) || !function_is_tunable(function) ||
+             attribute_has(function, "fn_ret_thunk_extern") ||
+             attribute_has(function, "patchable-function-entry") ||
+             attribute_has(function, "zero-call-used-regs")))
+            attribute_set(function, "nooutline", "");
+}

@@ -1,0 +1,22 @@
+/* How a driver, which does not link LLVM, has `hone` apply a recipe:
+ *
+ *     hone apply STEM SEED LOCK SOURCE clang -cc1 ...
+ *
+ * It reads STEM.bc. With a SEED it draws a recipe; otherwise it takes LOCK's for SOURCE. It writes
+ * STEM.tuned.bc, and STEM.answer: a verdict, the entry's flags and code, and the options for the
+ * back end, as words. */
+#pragma once
+
+#define HANDOFF_COMMAND "apply"
+#define HANDOFF_INPUT ".bc"
+#define HANDOFF_OUTPUT ".tuned.bc"
+#define HANDOFF_ANSWER ".answer"
+
+#define VERDICT_SHIP "ship"       /* Nothing has changed since the recipe was measured. */
+#define VERDICT_COMPARE "compare" /* Ship it only if it beats the plain compile. */
+#define VERDICT_PLAIN "plain"     /* There is no recipe, and no output. */
+
+enum { ANSWER_VERDICT, ANSWER_FLAGS, ANSWER_CODE, ANSWER_OPTIONS };
+
+/* Its exit status when the lock is at fault. Any other failure is LLVM's or ours. */
+enum { HANDOFF_BAD_LOCK = 3 };

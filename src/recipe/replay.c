@@ -1,0 +1,80 @@
+/* Chooses the unit's recipe, fits it to the source as it is now, and applies it. */
+#include "recipe/replay.h"
+
+#include "ir/fingerprint.h"
+#include "ir/module.h"
+#include "recipe/adapt.h"
+#include "recipe/apply.h"
+#include "recipe/draw.h"
+#include "recipe/guards.h"
+#include "recipe/handoff.h"
+#include "recipe/lock.h"
+#include "support/files.h"
+
+typedef struct {
+    Recipe *recipe; /* NULL: compile plainly. */
+    const char *verdict;
+    Hash flags;
+    Hash code;
+    bool measured; /* On exactly this code. */
+} Choice;
+
+static void choice_clear(Choice *choice) {
+    g_clear_pointer(&choice->recipe, recipe_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Choice, choice_clear)
+
+static bool choose_from_lock(const Handoff *handoff, LLVMModuleRef module, Choice *choice,
+                             GError **error) {
+    g_autoptr(Lock) lock = lock_read(handoff->lock_path, error);
+    if (!lock)
+        return false;
+    Identity unit = {(char *)handoff->source, handoff->job->target_name, handoff->job->flags,
+                     fingerprint_module(module)};
+    const Entry *entry = lock_find(lock, &unit);
+    if (!entry || !*entry->recipe)
+        return true;
+    bool measured = identity_compare(&entry->identity, &unit) == 0;
+    *choice = (Choice){recipe_parse(entry->recipe, lock->path, entry->line, error),
+                       measured ? VERDICT_SHIP : VERDICT_COMPARE, entry->identity.flags,
+                       entry->identity.code, measured};
+    if (choice->recipe && !measured) {
+        g_autoptr(GHashTable) fingerprints = fingerprints_of(module);
+        recipe_adapt(choice->recipe, fingerprints);
+    }
+    return choice->recipe != NULL;
+}
+
+static bool choose(const Handoff *handoff, LLVMModuleRef module, Choice *choice, GError **error) {
+    if (!*handoff->seed)
+        return choose_from_lock(handoff, module, choice, error);
+    Hash seed = hash_text(0, handoff->seed);
+    *choice = (Choice){recipe_draw(module, &POOLS[0], &handoff->job->target, seed), VERDICT_SHIP};
+    return true;
+}
+
+static bool write_answer(const Handoff *handoff, const Choice *choice, GError **error) {
+    g_autofree char *options =
+        choice->recipe ? knobs_options(&choice->recipe->parts[PART_KNOBS], &handoff->job->target)
+                       : g_strdup("");
+    g_autofree char *answer =
+        g_strdup_printf("%s " HASH_FORMAT " " HASH_FORMAT " %s\n", choice->verdict, choice->flags,
+                        choice->code, options);
+    g_autofree char *path = g_strconcat(handoff->stem, HANDOFF_ANSWER, NULL);
+    return g_file_set_contents(path, answer, -1, error);
+}
+
+bool replay_run(const Handoff *handoff, GError **error) {
+    g_autofree char *input = g_strconcat(handoff->stem, HANDOFF_INPUT, NULL);
+    g_autofree char *output = g_strconcat(handoff->stem, HANDOFF_OUTPUT, NULL);
+    g_autoptr(Machine) machine = machine_new(&handoff->job->target, error);
+    g_auto(LLVMModuleRef) module = machine ? machine_load(machine, input, error) : NULL;
+    g_auto(Choice) choice = {.verdict = VERDICT_PLAIN};
+    if (!module || !choose(handoff, module, &choice, error))
+        return false;
+    if (choice.recipe && !choice.measured && guard_finds_bounds(machine, module))
+        recipe_keep_bounds(choice.recipe);
+    return (!choice.recipe || (recipe_apply(machine, module, choice.recipe, error) &&
+                               module_save(module, output, error))) &&
+           write_answer(handoff, &choice, error);
+}

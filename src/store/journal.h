@@ -1,0 +1,45 @@
+/* How the drivers report to the `hone tune` that runs their build: notes in a folder, one file
+ * each, so that any number of drivers can write at once. */
+#pragma once
+
+#include "support/error.h"
+#include "support/hash.h"
+#include "support/words.h"
+
+/* In the build's environment: the folder, and one of the phases. */
+#define JOURNAL_VARIABLE "HONE_JOURNAL"
+#define PHASE_VARIABLE "HONE_PHASE"
+#define PHASE_RECORD "record" /* Compile plainly, and save each unit. */
+#define PHASE_PLAIN "plain"   /* Compile plainly. */
+#define PHASE_TRIAL "trial" /* Replay TRIAL_LOCK, which lies in the folder, in place of the lock.  \
+                             */
+#define TRIAL_LOCK "trial.lock"
+
+typedef enum {
+    NOTE_HANDOVER, /* `text` is the reason. */
+    NOTE_OUTPUT,   /* `path` was made from the source `text`. */
+    NOTE_IMAGE,    /* `path` is about to be linked. */
+    NOTE_UNIT,     /* The job `argv`, run in `text`, has its bitcode in `path`. */
+    NOTE_REPLAY,   /* The entry with `flags` and `code` for the source `text` was shipped. */
+} NoteKind;
+
+typedef struct {
+    NoteKind kind;
+    const char *text;
+    const char *path;
+    const char *const *argv;
+    const char *const *imports; /* Of the object. */
+    uint64_t size;              /* Of the object. */
+    double seconds;             /* Of processor time for the plain compile. */
+    Hash flags;
+    Hash code;
+} Note;
+
+/* A new, empty file in the folder, or NULL. The caller frees the name. */
+char *journal_new_file(const char *folder, const char *suffix);
+
+/* A note that cannot be written is lost: the user's build must not fail for it. */
+void journal_write(const char *folder, const Note *note);
+
+/* Visits and removes every note, in no particular order. */
+void journal_drain(const char *folder, void (*visit)(const Note *note, void *data), void *data);

@@ -1,0 +1,103 @@
+/* One way to run a child: read its pipe until it exits, watching the clock and for signals. */
+#include "support/process.h"
+
+#include "support/interrupt.h"
+
+#include <glib-unix.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+enum { POLL_MILLISECONDS = 20, REAP_MICROSECONDS = 100, SIGNAL_STATUS = 128 };
+
+/* Seconds between SIGTERM, on which make deletes half-written targets, and SIGKILL. */
+static const double GRACE = 2;
+
+double clock_now(void) {
+    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+}
+
+static double cpu_of(int who) {
+    struct rusage usage;
+    getrusage(who, &usage);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / G_USEC_PER_SEC;
+}
+
+double clock_cpu(void) {
+    return cpu_of(RUSAGE_SELF) + cpu_of(RUSAGE_CHILDREN);
+}
+
+void outcome_clear(Outcome *outcome) {
+    g_clear_pointer(&outcome->output, g_free);
+}
+
+void process_detach(void *unused) {
+    (void)unused;
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+}
+
+/* Appends what the pipe holds. False once every writer has closed it. */
+static bool drain(int pipe, GString *output, int wait_milliseconds) {
+    struct pollfd ready = {.fd = pipe, .events = POLLIN};
+    if (poll(&ready, 1, wait_milliseconds) <= 0)
+        return true;
+    char buffer[1 << 16];
+    ssize_t count = read(pipe, buffer, sizeof buffer);
+    if (count > 0)
+        g_string_append_len(output, buffer, count);
+    return count != 0;
+}
+
+/* Waits for the child rather than for the pipe, which a daemon that it started may hold open. */
+static int await(const Command *command, GPid child, int pipe, GString *output) {
+    GPid target = command->detached ? -child : child;
+    double kill_at = command->timeout > 0 ? clock_now() + command->timeout : G_MAXDOUBLE;
+    bool open = true;
+    bool stopping = false;
+    int status = 0;
+    while (waitpid(child, &status, WNOHANG) == 0) {
+        if (open)
+            open = drain(pipe, output, POLL_MILLISECONDS);
+        else
+            g_usleep(REAP_MICROSECONDS);
+        if (interrupt_pending() && !stopping) {
+            kill(target, SIGTERM);
+            kill_at = clock_now() + GRACE;
+            stopping = true;
+        }
+        if (clock_now() > kill_at)
+            kill(target, SIGKILL);
+    }
+    if (stopping && command->detached)
+        kill(target, SIGKILL);
+    drain(pipe, output, 0);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_STATUS + WTERMSIG(status);
+}
+
+bool process_run(const Command *command, Outcome *outcome, GError **error) {
+    int pipe[2];
+    if (interrupt_pending())
+        return fail(error, ERROR_INTERRUPTED, "interrupted");
+    if (!g_unix_open_pipe(pipe, FD_CLOEXEC, error))
+        return false;
+    GSpawnFlags flags = G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_LEAVE_DESCRIPTORS_OPEN |
+                        G_SPAWN_CLOEXEC_PIPES | G_SPAWN_SEARCH_PATH_FROM_ENVP |
+                        (command->detached ? G_SPAWN_DEFAULT : G_SPAWN_CHILD_INHERITS_STDIN);
+    GPid child;
+    bool started = g_spawn_async_with_pipes_and_fds(
+        command->directory, command->argv, command->environment, flags,
+        command->detached ? process_detach : NULL, NULL, -1, command->detached ? pipe[1] : -1,
+        pipe[1], NULL, NULL, 0, &child, NULL, NULL, NULL, error);
+    close(pipe[1]);
+    if (started) {
+        GString *output = g_string_new(NULL);
+        outcome_clear(outcome);
+        outcome->status = await(command, child, pipe[0], output);
+        outcome->output = g_string_free(output, false);
+    }
+    close(pipe[0]);
+    return started && (!interrupt_pending() || fail(error, ERROR_INTERRUPTED, "interrupted"));
+}

@@ -1,0 +1,37 @@
+/* Runs a program to its end, keeps what it printed, and ends it if we are interrupted. */
+#pragma once
+
+#include "support/error.h"
+
+typedef struct {
+    const char *const *argv;
+    const char *directory;          /* NULL: ours. */
+    const char *const *environment; /* NULL: ours. */
+    /* Detached from the terminal: its own process group, no input, and standard output captured
+     * along with standard error. Otherwise only standard error is captured. */
+    bool detached;
+    double timeout; /* Seconds; 0 for none. */
+} Command;
+
+typedef struct {
+    int status; /* The exit status, or 128 plus the signal that ended it. */
+    char *output;
+} Outcome;
+
+void outcome_clear(Outcome *outcome);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcome, outcome_clear)
+
+/* Fails if the program cannot start, or with ERROR_INTERRUPTED. A program that fails is an outcome;
+ * one that passes its timeout is killed. It inherits open descriptors, make's jobserver among them.
+ */
+bool process_run(const Command *command, Outcome *outcome, GError **error);
+
+/* A GSpawnChildSetupFunc: the child leaves the terminal's process group and dies with its parent.
+ */
+void process_detach(void *unused);
+
+/* Seconds on a clock that never goes back. */
+double clock_now(void);
+
+/* Processor seconds used by this process and by all the children that it has waited for. */
+double clock_cpu(void);

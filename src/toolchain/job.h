@@ -1,0 +1,36 @@
+/* One compile job of clang's plan (`clang -cc1 ...`): one source to one object or assembly file. */
+#pragma once
+
+#include "support/hash.h"
+#include "support/target.h"
+#include "support/words.h"
+
+/* The files that a job's back end writes. */
+typedef enum { OUTPUT_MAIN, OUTPUT_SPLIT_DWARF, OUTPUT_STACK_USAGE, OUTPUT_COUNT } Output;
+
+/* The strings point into `argv`. */
+typedef struct {
+    Words *argv;
+    char *directory; /* Where it runs. */
+    Words *shared;   /* Without action, input, outputs and dependency options. */
+    Words *dependency_options;
+    const char *language;
+    const char *source;
+    const char *outputs[OUTPUT_COUNT]; /* NULL where not asked for. */
+    const char *dependency_file;       /* Likewise. */
+    bool emits_assembly;
+    const char *handover; /* Why it must run as it stands, or NULL. */
+
+    Target target;
+    char *target_name; /* Triple, processor, level and relocation model: recipes do not cross these.
+                        */
+    Hash flags;        /* Everything else that can change the code, without paths. */
+
+    GString *features; /* These two back `target`. */
+    Words *options;
+} Job;
+
+/* NULL if this is not a job of clang's compiler proper (a link, say). */
+Job *job_parse(const char *const *argv, const char *directory);
+void job_free(Job *job);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)

@@ -1,0 +1,81 @@
+/* Reads section and symbol tables with libelf, which the thin drivers can afford to link. */
+#include "toolchain/object.h"
+
+#include "support/files.h"
+
+#include <gelf.h>
+#include <string.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Elf, elf_end)
+
+/* Defined by the linker, or named only to mark an unwind table's format. */
+static const char ALWAYS_PROVIDED[] = "_GLOBAL_OFFSET_TABLE_ .TOC. __aeabi_unwind_cpp_pr*";
+
+static void read_imports(Elf *elf, Elf_Scn *section, const GElf_Shdr *header, Words *imports) {
+    Elf_Data *data = elf_getdata(section, NULL);
+    GElf_Sym symbol;
+    for (int i = 1; gelf_getsym(data, i, &symbol); i++) {
+        const char *name = elf_strptr(elf, header->sh_link, symbol.st_name);
+        if (symbol.st_shndx == SHN_UNDEF && name && *name)
+            words_add(imports, name);
+    }
+}
+
+/* The first record of .eh_frame is the header (CIE) that plain functions share. */
+static uint64_t unwind_header_size(Elf_Scn *section, const GElf_Ehdr *file) {
+    const Elf_Data *data = elf_rawdata(section, NULL);
+    uint32_t length;
+    if (!data || !data->d_buf || data->d_size < sizeof length)
+        return 0;
+    memcpy(&length, data->d_buf, sizeof length);
+    length =
+        file->e_ident[EI_DATA] == ELFDATA2MSB ? GUINT32_FROM_BE(length) : GUINT32_FROM_LE(length);
+    return MIN(length + sizeof length, data->d_size);
+}
+
+static bool is_loaded(const GElf_Shdr *header) {
+    bool is_text = (header->sh_flags & SHF_EXECINSTR) || !(header->sh_flags & SHF_WRITE);
+    return (header->sh_flags & SHF_ALLOC) && (is_text || header->sh_type != SHT_NOBITS);
+}
+
+Object *object_parse(const void *bytes, size_t size, GError **error) {
+    elf_version(EV_CURRENT);
+    g_autoptr(Elf) elf = elf_memory((char *)bytes, size);
+    GElf_Ehdr file;
+    size_t names;
+    if (!elf || !gelf_getehdr(elf, &file) || elf_getshdrstrndx(elf, &names) != 0) {
+        fail(error, ERROR_FAILED, "not an ELF file");
+        return NULL;
+    }
+    Object *object = g_new(Object, 1);
+    *object = (Object){.imports = words_new(), .relocatable = file.e_type == ET_REL};
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL;
+         (section = elf_nextscn(elf, section)) && gelf_getshdr(section, &header);) {
+        if (is_loaded(&header))
+            object->size += header.sh_size;
+        if (header.sh_type == SHT_SYMTAB)
+            read_imports(elf, section, &header, object->imports);
+        if (g_strcmp0(elf_strptr(elf, names, header.sh_name), ".eh_frame") == 0)
+            object->shared_size = unwind_header_size(section, &file);
+    }
+    return object;
+}
+
+Object *object_read(const char *path, GError **error) {
+    g_autoptr(GBytes) bytes = file_read(path, error);
+    return bytes ? object_parse(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error)
+                 : NULL;
+}
+
+void object_free(Object *object) {
+    g_ptr_array_unref(object->imports);
+    g_free(object);
+}
+
+unsigned object_count_new_imports(const Object *object, const Words *provided) {
+    unsigned count = 0;
+    for (const char *const *name = words_of(object->imports); *name; name++)
+        count += !words_contain(provided, *name) && !word_matches(*name, ALWAYS_PROVIDED);
+    return count;
+}

@@ -1,0 +1,23 @@
+/* Why a compile is handed over to clang untouched. `hone tune` counts and shows these. */
+#pragma once
+
+#define REASON_QUERY "a query"
+#define REASON_NO_CODE "generates no machine code"
+#define REASON_NO_SOURCE "no C or C++ source"
+#define REASON_LANGUAGE "not C or C++"
+#define REASON_MODULES "C++ modules"
+#define REASON_STREAM "input or output is not a regular file"
+#define REASON_UNOPTIMISED "no optimisation level (add -Oz or -O2)"
+#define REASON_INSTRUMENTED "sanitizers, coverage or profiling"
+#define REASON_PROFILE "profile feedback"
+#define REASON_PLUGIN "a plugin"
+#define REASON_LTO "link-time optimisation"
+#define REASON_TRACE "asks for clang's own records or temporaries"
+#define REASON_CODEGEN "a code-generation flag that hone cannot keep"
+#define REASON_FORMAT "the object format is not ELF"
+#define REASON_PROBE "a build system's probe"
+#define REASON_MALFORMED "clang refuses the command line"
+#define REASON_OTHER_COMPILER "launched for another compiler"
+#define REASON_OFF "-fhone=off"
+#define REASON_UNSAVED "its IR could not be saved (is the disk full?)"
+#define REASON_UNREADABLE "a worker could not read its IR"

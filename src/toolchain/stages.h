@@ -1,0 +1,34 @@
+/* Runs parts of a compile job with clang. The back end writes to private files named after a stem,
+ * so that nothing reaches the user's paths before stage_install. */
+#pragma once
+
+#include "support/error.h"
+#include "toolchain/job.h"
+#include "toolchain/object.h"
+
+#define CLANG_C HONE_LLVM_BIN "/clang"
+#define CLANG_CXX HONE_LLVM_BIN "/clang++"
+
+/* Runs a whole job of a plan and appends its diagnostics. Fails if it does. */
+bool stage_run(const char *const *argv, const char *directory, GString *diagnostics,
+               GError **error);
+
+/* Source to unoptimised bitcode. Writes the dependency file and appends the diagnostics. */
+bool stage_front_end(const Job *job, const char *bitcode, GString *diagnostics, GError **error);
+
+typedef struct {
+    const char *bitcode;        /* NULL: compile the source as clang does, quietly. */
+    const char *const *options; /* For LLVM, with bitcode. */
+    const char *stem;
+    bool assembly;
+} BackEnd;
+
+/* From bitcode, any diagnostic fails with ERROR_DIAGNOSTICS: it has lost its source position, and
+ * may be about a limit of the user's (-Wframe-larger-than) that only our code passes. */
+bool stage_back_end(const Job *job, const BackEnd *back_end, GError **error);
+
+/* Runs the back end to an object, whatever the job asks for, and measures that. */
+Object *stage_measure(const Job *job, const BackEnd *back_end, GError **error);
+
+/* Puts what the back end wrote under the job's own names. */
+bool stage_install(const Job *job, const BackEnd *back_end, GError **error);

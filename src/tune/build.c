@@ -1,0 +1,255 @@
+/* The drivers find the journal and the lock through the environment. */
+#include "tune/build.h"
+
+#include "recipe/lock.h"
+#include "support/files.h"
+#include "support/process.h"
+#include "toolchain/arguments.h"
+#include "toolchain/compdb.h"
+#include "toolchain/object.h"
+
+#include <unistd.h>
+
+enum { SHOWN_LINES = 30 };
+
+/* A later run of a command that takes this much longer than its first has hung. */
+static const double PATIENCE_SECONDS = 30;
+static const double PATIENCE_FACTOR = 10;
+
+struct Build {
+    BuildPlan plan;
+    char *root;          /* The lock's folder. */
+    GHashTable *outputs; /* A source to the Words of the files compiled from it. */
+    Words *images;
+    Words *written;     /* Outputs of the command under way, relative to `root`. */
+    double first_build; /* Seconds; 0 until it has run. */
+    double first_check;
+};
+
+Build *build_new(const BuildPlan *plan) {
+    Build *build = g_new(Build, 1);
+    *build = (Build){
+        *plan, g_path_get_dirname(plan->lock_path),
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref),
+        words_new(), words_new()};
+    return build;
+}
+
+void build_free(Build *build) {
+    g_free(build->root);
+    g_hash_table_unref(build->outputs);
+    g_ptr_array_unref(build->images);
+    g_ptr_array_unref(build->written);
+    g_free(build);
+}
+
+bool build_is_in_place(const Build *build) {
+    return build->plan.command || build->plan.check;
+}
+
+double build_seconds(const Build *build) {
+    return build->first_build + build->first_check;
+}
+
+static GStrv environment_for(const Build *build, const char *phase) {
+    g_autofree char *drivers = path_of_executables();
+    g_autofree char *path = g_strjoin(":", drivers, g_getenv("PATH"), NULL);
+    const char *const settings[][2] = {
+        {"PATH", path},
+        {"CC", "hone-cc"},
+        {"CXX", "hone-c++"},
+        {LOCK_VARIABLE, build->plan.lock_path},
+        {JOURNAL_VARIABLE, build->plan.journal},
+        {PHASE_VARIABLE, phase},
+        {"CCACHE_DISABLE", "1"},
+    };
+    GStrv environment = g_get_environ();
+    for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
+        environment = g_environ_setenv(environment, settings[i][0], settings[i][1], true);
+    return environment;
+}
+
+static void add_once(Words *words, const char *word) {
+    if (!words_contain(words, word))
+        words_add(words, word);
+}
+
+static void take_note(const Note *note, void *data) {
+    Build *build = data;
+    if (note->kind == NOTE_IMAGE)
+        add_once(build->images, note->path);
+    if (note->kind == NOTE_OUTPUT && build_is_in_place(build)) {
+        if (!g_hash_table_contains(build->outputs, note->text))
+            g_hash_table_insert(build->outputs, g_strdup(note->text), words_new());
+        add_once(g_hash_table_lookup(build->outputs, note->text), note->path);
+        g_ptr_array_add(build->written, path_relative(build->root, note->path));
+    }
+    build->plan.listener(note, build->plan.listener_data);
+}
+
+static const char *last_lines(const char *text) {
+    const char *start = text + strlen(text);
+    for (int lines = 0; start > text && (start[-1] != '\n' || ++lines < SHOWN_LINES);)
+        start--;
+    return start;
+}
+
+static bool run(const Command *command, const char *what, GError **error) {
+    g_auto(Outcome) outcome = {0};
+    if (!process_run(command, &outcome, error))
+        return false;
+    g_strchomp(outcome.output);
+    return outcome.status == 0 ||
+           fail(error, ERROR_COMMAND, "%s exited with status %d%s%s", what, outcome.status,
+                *outcome.output ? ":\n" : "", last_lines(outcome.output));
+}
+
+typedef struct {
+    const Build *build;
+    Command command;
+    GError **errors;
+} Compiling;
+
+static void compile_entry(unsigned index, void *data) {
+    const Compiling *compiling = data;
+    const CompileCommand *entry = compiling->build->plan.database->pdata[index];
+    g_autoptr(Words) argv = words_new();
+    words_add(argv, entry->is_cxx ? "hone-c++" : "hone-cc");
+    words_add_all(argv, words_of(entry->arguments));
+    if (!build_is_in_place(compiling->build)) {
+        g_autofree char *aside =
+            g_strdup_printf("%s/aside-%u", compiling->build->plan.journal, index);
+        arguments_divert(argv, aside);
+    }
+    Command command = compiling->command;
+    command.argv = words_of(argv);
+    command.directory = entry->directory;
+    run(&command, "a compile command", &compiling->errors[index]);
+}
+
+static bool run_database(const Build *build, const Command *command, GError **error) {
+    unsigned count = build->plan.database->len;
+    g_autofree GError **errors = g_new0(GError *, count);
+    crew_run(build->plan.crew, count, compile_entry, &(Compiling){build, *command, errors});
+    bool done = true;
+    for (unsigned i = 0; i < count; i++) {
+        if (errors[i] && done)
+            g_propagate_error(error, g_error_copy(errors[i]));
+        done &= !errors[i];
+        g_clear_error(&errors[i]);
+    }
+    return done;
+}
+
+/* Runs `argv`, or the database if that is NULL, and takes the drivers' notes. */
+static bool run_phase(Build *build, const char *const *argv, const char *phase, double *first,
+                      GError **error) {
+    g_auto(GStrv) environment = environment_for(build, phase);
+    Command command = {argv, NULL, (const char *const *)environment, true,
+                       *first > 0 ? PATIENCE_SECONDS + PATIENCE_FACTOR * *first : 0};
+    double start = clock_now();
+    bool done = argv
+                    ? run(&command, first == &build->first_check ? "the check" : "the build", error)
+                    : run_database(build, &command, error);
+    *first = *first > 0 ? *first : clock_now() - start;
+    g_ptr_array_set_size(build->written, 0);
+    journal_drain(build->plan.journal, take_note, build);
+    return store_add_outputs(build->plan.store, build->written, done ? error : NULL) && done;
+}
+
+bool build_run(Build *build, const char *phase, GError **error) {
+    return run_phase(build, build->plan.command, phase, &build->first_build, error);
+}
+
+static Hash hash_file(const Build *build, const char *output) {
+    g_autofree char *path = path_resolve(build->root, output);
+    g_autoptr(GBytes) bytes = file_read(path, NULL);
+    return bytes ? hash_bytes(0, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) : 0;
+}
+
+bool build_check(Build *build, const char *phase, GError **error) {
+    if (!build->plan.check)
+        return true;
+    /* With a database, it is the check that links; its build tool may compile first. */
+    g_autoptr(Words) objects = words_new();
+    if (build->plan.database)
+        words_add_all(objects, words_of(build->written));
+    g_autofree Hash *before = g_new(Hash, objects->len);
+    for (unsigned i = 0; i < objects->len; i++)
+        before[i] = hash_file(build, objects->pdata[i]);
+    if (!run_phase(build, WORDS("/bin/sh", "-c", build->plan.check), phase, &build->first_check,
+                   error))
+        return false;
+    for (unsigned i = 0; i < objects->len; i++)
+        if (hash_file(build, objects->pdata[i]) != before[i] &&
+            !words_contain(build->written, objects->pdata[i]))
+            return fail(error, ERROR_FAILED,
+                        "the check compiled %s again without hone's drivers, so it would not test "
+                        "the tuned code; configure the build with CC=hone-cc CXX=hone-c++",
+                        words_of(objects)[i]);
+    return true;
+}
+
+/* libtool's make rules know an object by the .lo file that stands for it. */
+static void remove_output(const char *path) {
+    unlink(path);
+    if (!g_str_has_suffix(path, ".o"))
+        return;
+    g_autoptr(GString) stand_in = g_string_new_len(path, (gssize)strlen(path) - 1);
+    g_string_replace(g_string_append(stand_in, "lo"), "/.libs/", "/", 0);
+    unlink(stand_in->str);
+}
+
+static void remove_outputs(void *source, void *paths, void *unused) {
+    (void)source, (void)unused;
+    for (const char *const *path = words_of(paths); *path; path++)
+        remove_output(*path);
+}
+
+void build_forget_source(Build *build, const char *source) {
+    Words *paths = g_hash_table_lookup(build->outputs, source);
+    if (paths)
+        remove_outputs(NULL, paths, NULL);
+}
+
+/* The store may be old or have been copied, so what it names must still look like a compiler's. */
+static bool is_still_an_output(const char *stored, const char *path) {
+    g_autoptr(Object) object = object_read(path, NULL);
+    if (object)
+        return object->relocatable || !g_str_has_prefix(stored, "../");
+    g_autofree char *text = NULL;
+    return g_str_has_suffix(path, ".s") && g_file_get_contents(path, &text, NULL, NULL) &&
+           strstr(text, "\t.ident\t") && strstr(text, "clang version");
+}
+
+void build_forget_all(Build *build) {
+    if (!build_is_in_place(build))
+        return;
+    g_hash_table_foreach(build->outputs, remove_outputs, NULL);
+    if (g_hash_table_size(build->outputs) > 0)
+        return;
+    g_autoptr(Words) stored = store_outputs(build->plan.store);
+    for (const char *const *name = words_of(stored); *name; name++) {
+        g_autofree char *path = path_resolve(build->root, *name);
+        if (is_still_an_output(*name, path))
+            remove_output(path);
+    }
+}
+
+void build_discard(Build *build) {
+    build_forget_all(build);
+    for (const char *const *path = words_of(build->images); *path; path++)
+        if (g_file_test(*path, G_FILE_TEST_IS_REGULAR))
+            unlink(*path);
+}
+
+GTree *build_measure_images(const Build *build) {
+    GTree *sizes = tree_of_names_new(g_free);
+    for (const char *const *path = words_of(build->images); *path; path++) {
+        g_autoptr(Object) image =
+            g_file_test(*path, G_FILE_TEST_IS_REGULAR) ? object_read(*path, NULL) : NULL;
+        if (image)
+            g_tree_insert(sizes, g_strdup(*path), g_memdup2(&image->size, sizeof image->size));
+    }
+    return sizes;
+}

@@ -1,0 +1,58 @@
+/* The search for recipes, and what its stages share. A stage improves Unit.best for every unit
+ * within an allowance. With an allowance in probes alone, its result depends on nothing but the
+ * seed: tasks never share what they find until they have all ended. */
+#pragma once
+
+#include "passes/pool.h"
+#include "search/search.h"
+#include "tune/prober.h"
+#include "tune/progress.h"
+
+typedef struct {
+    double deadline; /* By clock_now. */
+    long probes;
+} Allowance;
+
+typedef struct {
+    Prober *prober;
+    GPtrArray *units; /* The largest first. */
+    const Pool *pool;
+    const Method *method;
+    Hash seed; /* Differs from stage to stage. */
+    unsigned jobs;
+    Watcher watcher;
+    Progress progress;
+    GMutex mutex; /* Guards `progress`. */
+} Hunt;
+
+/* Runs the stages until the allowance is spent, nothing gains, or a signal is pending. */
+void hunt_run(Hunt *hunt, Allowance allowance);
+
+/* The stages. Those for one unit may run in parallel. */
+void stage_starts(Hunt *hunt, Unit *unit, Allowance *allowance);
+void stage_knobs(Hunt *hunt, Unit *unit, Allowance *allowance);
+void stage_module(Hunt *hunt, Unit *unit, Allowance *allowance);
+void stage_finish(Hunt *hunt, Unit *unit, Allowance *allowance);
+void stage_inlining(Hunt *hunt, Unit *unit, Allowance *allowance);
+void stage_minimise(Hunt *hunt, Unit *unit, Allowance *allowance);
+void stage_functions(Hunt *hunt, Allowance allowance);
+
+/* Takes up to `wanted` probes from the allowance, and returns how many it got. */
+unsigned hunt_take(Hunt *hunt, Allowance *allowance, unsigned wanted);
+
+bool allowance_is_spent(const Allowance *allowance);
+
+/* A fraction of what is left of it. */
+Allowance allowance_share(Allowance allowance, double fraction);
+
+void hunt_note_gain(Hunt *hunt, Score gain);
+
+/* Scores recipes in parallel, as many as the allowance grants; the rest get SCORE_FAILED. The
+ * caller frees the scores. */
+Score *hunt_score(Hunt *hunt, const Unit *unit, const GPtrArray *recipes, Allowance *allowance);
+
+/* Makes a copy of the recipe the unit's best if its score is lower, or equal and `wins_ties`. */
+bool hunt_offer(Hunt *hunt, Unit *unit, const Recipe *recipe, Score score, bool wins_ties);
+
+/* Scores one recipe and offers it. */
+bool hunt_try(Hunt *hunt, Unit *unit, const Recipe *recipe, Allowance *allowance, bool wins_ties);

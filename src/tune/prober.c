@@ -1,0 +1,193 @@
+/* The calling side of protocol.h. A worker is sent a subject only when it does not hold it. */
+#include "tune/prober.h"
+
+#include "recipe/adapt.h"
+#include "recipe/sites.h"
+#include "support/files.h"
+#include "support/interrupt.h"
+#include "support/process.h"
+#include "tune/protocol.h"
+
+/* A request that takes this much longer than the unit's plain compile has hung. */
+static const double PATIENCE_SECONDS = 10;
+static const double PATIENCE_COMPILES = 20;
+
+/* A worker may be resident in this much, or in so many times the unit's bitcode if that is more. */
+enum { MEMORY_CAP = 1 << 30, MEMORY_PER_BITCODE_BYTE = 256 };
+
+Prober *prober_new(Store *store, const Objective *objective, unsigned jobs) {
+    g_autofree char *folder = path_of_executables();
+    Prober *prober = g_new(Prober, 1);
+    *prober = (Prober){.store = store,
+                       .objective = objective,
+                       .deadline = G_MAXDOUBLE,
+                       .program = g_build_filename(folder, "hone", NULL)};
+    prober->argv[0] = prober->program;
+    prober->argv[1] = WORKER_COMMAND;
+    prober->crew = crew_new(jobs, &(Worker){.argv = prober->argv, .memory_cap = MEMORY_CAP});
+    return prober;
+}
+
+void prober_free(Prober *prober) {
+    crew_free(prober->crew);
+    g_free(prober->program);
+    g_free(prober);
+}
+
+static GVariant *call(Prober *prober, const Unit *unit, Request request, GVariant *arguments,
+                      GError **error) {
+    g_autoptr(GVariant) message = g_variant_ref_sink(g_variant_new("(uv)", request, arguments));
+    double left = prober->deadline - clock_now();
+    if (interrupt_pending() || left <= 0) {
+        fail(error, ERROR_INTERRUPTED, "interrupted");
+        return NULL;
+    }
+    Worker *worker = crew_worker();
+    worker->memory_cap = MAX(worker->memory_cap, unit->bitcode_size * MEMORY_PER_BITCODE_BYTE);
+    double patience = PATIENCE_SECONDS + PATIENCE_COMPILES * unit->seconds;
+    g_autoptr(GError) failure = NULL;
+    GVariant *answer = worker_call(worker, message, MIN(patience, left), &failure);
+    if (g_error_matches(failure, HONE_ERROR, ERROR_TIMEOUT) && left < patience)
+        failure->code = ERROR_INTERRUPTED;
+    if (failure)
+        g_propagate_error(error, g_steal_pointer(&failure));
+    return answer;
+}
+
+/* Everything but the code itself that a score depends on. */
+static Hash key_of_setting(const Prober *prober, const Unit *unit) {
+    Hash key = hash_text(unit->identity.flags, HONE_VERSION " " HONE_LLVM_VERSION);
+    for (const char *const *name = words_of(unit->imports); *name; name++)
+        key = hash_text(key, *name);
+    return hash_text(key, prober->objective->name);
+}
+
+static Hash key_of(const Prober *prober, const Unit *unit, const Slice *slice) {
+    return slice ? slice->key : hash_number(key_of_setting(prober, unit), unit->identity.code);
+}
+
+static bool load(Prober *prober, const Unit *unit, const Slice *slice, GError **error) {
+    Slot slot = slice ? SLOT_SLICE : SLOT_UNIT;
+    Hash key = key_of(prober, unit, slice);
+    if (crew_worker()->loaded[slot] == key)
+        return true;
+    crew_worker()->loaded[slot] = 0;
+    g_autoptr(GBytes) bitcode =
+        slice ? g_bytes_ref(slice->bitcode) : file_read(unit->bitcode, error);
+    if (!bitcode)
+        return false;
+    g_autoptr(GVariant) answer =
+        call(prober, unit, REQUEST_LOAD,
+             g_variant_new("(u^aays^aay@ay)", slot, words_of(unit->job->argv),
+                           prober->objective->name, words_of(unit->imports),
+                           g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, bitcode, true)),
+             error);
+    if (answer)
+        crew_worker()->loaded[slot] = key;
+    return answer != NULL;
+}
+
+static Score score(Prober *prober, const Unit *unit, const Slice *slice, const char *recipe) {
+    Hash key = hash_text(key_of(prober, unit, slice), recipe);
+    Score found;
+    if (store_find_score(prober->store, key, &found)) {
+        prober->reused++;
+        return found;
+    }
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GVariant) answer =
+        load(prober, unit, slice, &error)
+            ? call(prober, unit, REQUEST_SCORE,
+                   g_variant_new("(u^ay)", slice ? SLOT_SLICE : SLOT_UNIT, recipe), &error)
+            : NULL;
+    if (answer)
+        store_add_score(prober->store, key, g_variant_get_double(answer));
+    else if (!g_error_matches(error, HONE_ERROR, ERROR_INTERRUPTED))
+        prober->failures++;
+    if (error)
+        g_debug("%s %s: %s\n%s", unit->identity.source, slice ? slice->name : "", error->message,
+                recipe);
+    return answer ? g_variant_get_double(answer) : SCORE_FAILED;
+}
+
+Score prober_score_unit(Prober *prober, const Unit *unit, const Recipe *recipe) {
+    g_autofree char *text = recipe_format(recipe);
+    return score(prober, unit, NULL, text);
+}
+
+Score prober_score_slice(Prober *prober, const Slice *slice, const Sequence *knobs,
+                         const Sequence *steps) {
+    g_autoptr(Recipe) recipe = recipe_new();
+    recipe->parts[PART_KNOBS] = *knobs;
+    recipe->parts[PART_FUNCTIONS] = *steps;
+    g_autofree char *text = recipe_format(recipe);
+    return score(prober, slice->unit, slice, text);
+}
+
+static void slice_free(void *data) {
+    Slice *slice = data;
+    g_free(slice->name);
+    g_strfreev(slice->neighbours);
+    g_bytes_unref(slice->bitcode);
+    g_free(slice);
+}
+
+GPtrArray *prober_cut(Prober *prober, const Unit *unit, const Recipe *recipe) {
+    g_autofree char *text = recipe_format(recipe);
+    g_autoptr(GVariant) answer =
+        load(prober, unit, NULL, NULL)
+            ? call(prober, unit, REQUEST_CUT, g_variant_new_bytestring(text), NULL)
+            : NULL;
+    if (!answer)
+        return NULL;
+    Hash setting = key_of_setting(prober, unit);
+    GPtrArray *slices = g_ptr_array_new_with_free_func(slice_free);
+    for (size_t i = 0; i < g_variant_n_children(answer); i++) {
+        Slice *slice = g_new(Slice, 1);
+        g_autoptr(GVariant) contents = NULL;
+        g_variant_get_child(answer, i, "(^ay^aay@ay)", &slice->name, &slice->neighbours, &contents);
+        slice->unit = unit;
+        slice->bitcode = g_variant_get_data_as_bytes(contents);
+        slice->key =
+            hash_bytes(setting, g_variant_get_data(contents), g_variant_get_size(contents));
+        g_ptr_array_add(slices, slice);
+    }
+    return slices;
+}
+
+bool prober_survey(Prober *prober, Unit *unit, GError **error) {
+    g_autoptr(GVariant) answer =
+        call(prober, unit, REQUEST_SURVEY,
+             g_variant_new("(^aay^ay)", words_of(unit->job->argv), unit->bitcode), error);
+    if (!answer)
+        return false;
+    gboolean keeps_bounds, has_constant, is_local;
+    g_autoptr(GVariantIter) functions = NULL;
+    g_autoptr(GVariantIter) sites = NULL;
+    g_variant_get(answer, "(tba(ayt)a(ayayubb))", &unit->identity.code, &keeps_bounds, &functions,
+                  &sites);
+    unit->keeps_bounds = keeps_bounds;
+    unit->fingerprints = fingerprints_new();
+    const char *name;
+    for (Hash fingerprint; g_variant_iter_next(functions, "(^&ayt)", &name, &fingerprint);)
+        fingerprints_add(unit->fingerprints, name, fingerprint);
+    unit->sites = sites_new();
+    for (Site site = {0}; g_variant_iter_next(sites, "(^ay^ayubb)", &site.callee, &site.caller,
+                                              &site.number, &has_constant, &is_local);) {
+        site.has_constant = has_constant;
+        site.is_local = is_local;
+        g_array_append_val(unit->sites, site);
+    }
+    return true;
+}
+
+GStrv prober_apply(Prober *prober, const Unit *unit, const Recipe *recipe, const char *output,
+                   GError **error) {
+    g_autofree char *text = recipe_format(recipe);
+    crew_worker()->loaded[SLOT_UNIT] = 0;
+    g_autoptr(GVariant) answer = call(
+        prober, unit, REQUEST_APPLY,
+        g_variant_new("(^aay^ay^ay^ay)", words_of(unit->job->argv), unit->bitcode, text, output),
+        error);
+    return answer ? g_variant_dup_bytestring_array(answer, NULL) : NULL;
+}

@@ -1,0 +1,47 @@
+/* Scores candidates: from the store if it has them, and otherwise on the calling thread's worker.
+ * Every call is thread-safe, and gives the same answer whichever worker serves it. */
+#pragma once
+
+#include "objective/objective.h"
+#include "probe/crew.h"
+#include "tune/unit.h"
+
+#include <stdatomic.h>
+
+typedef struct {
+    Store *store;
+    Crew *crew;
+    const Objective *objective;
+    double deadline;      /* No request outlasts it. */
+    atomic_long reused;   /* Scores that the store had. */
+    atomic_long failures; /* Candidates that crashed, hung or outgrew their worker. */
+    char *program;
+    const char *argv[3];
+} Prober;
+
+/* One function of a unit, after the module's steps. */
+typedef struct {
+    const Unit *unit;
+    char *name;
+    GStrv neighbours; /* The unit's other functions that it calls or names. */
+    GBytes *bitcode;
+    Hash key;
+} Slice;
+
+Prober *prober_new(Store *store, const Objective *objective, unsigned jobs);
+void prober_free(Prober *prober);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Prober, prober_free)
+
+/* Fills in the unit's code, fingerprints, sites and keeps_bounds. */
+bool prober_survey(Prober *prober, Unit *unit, GError **error);
+
+Score prober_score_unit(Prober *prober, const Unit *unit, const Recipe *recipe);
+Score prober_score_slice(Prober *prober, const Slice *slice, const Sequence *knobs,
+                         const Sequence *steps);
+
+/* An array that owns its Slices, or NULL if the recipe fails. */
+GPtrArray *prober_cut(Prober *prober, const Unit *unit, const Recipe *recipe);
+
+/* Writes the bitcode that a replay would. Returns the functions that have a body in it. */
+GStrv prober_apply(Prober *prober, const Unit *unit, const Recipe *recipe, const char *output,
+                   GError **error);

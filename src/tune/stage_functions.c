@@ -1,0 +1,180 @@
+/* A search for each function, on its slice. Rounds of growing length give every function the same
+ * number of probes, so time goes where the bytes are; a function that stops gaining drops out. */
+#include "tune/hunt.h"
+
+#include "recipe/starts.h"
+
+static const double FIRST_ROUND = 8;
+static const double LONGEST_ROUND = 256;
+static const double ROUND_GROWTH = 1.5;
+
+/* The part of the stage that is kept for minimising. */
+static const double MINIMISING_SHARE = 0.08;
+
+/* Probes without a gain after which a function drops out: so many for each of its bytes. */
+static const double PATIENCE_PER_BYTE = 1.5;
+static const double MOST_PATIENCE = 1000;
+
+typedef struct {
+    Unit *unit;
+    Space *space;
+    GPtrArray *slices;
+} Cut;
+
+typedef struct {
+    const Cut *cut;
+    const Slice *slice;
+    Search *search; /* NULL until its first round. */
+    Score first;    /* Of the steps that it had. */
+    long quota;     /* Probes for the round under way. */
+    bool done;
+} Piece;
+
+typedef struct {
+    Hunt *hunt;
+    Allowance allowance;
+    Cut *cuts;
+    GArray *pieces; /* The largest first. */
+} Stage;
+
+static void cut_unit(unsigned index, void *data) {
+    const Stage *stage = data;
+    Unit *unit = stage->hunt->units->pdata[index];
+    stage->cuts[index] =
+        (Cut){unit, space_of_part(PART_FUNCTIONS, stage->hunt->pool, &unit->job->target)};
+    if (unit->best && !allowance_is_spent(&stage->allowance))
+        stage->cuts[index].slices = prober_cut(stage->hunt->prober, unit, unit->best);
+}
+
+static int compare_pieces(const void *a, const void *b) {
+    size_t first = g_bytes_get_size(((const Piece *)a)->slice->bitcode);
+    size_t second = g_bytes_get_size(((const Piece *)b)->slice->bitcode);
+    return (first < second) - (first > second);
+}
+
+static void list_pieces(Stage *stage) {
+    for (const Cut *cut = stage->cuts; cut < stage->cuts + stage->hunt->units->len; cut++)
+        for (unsigned i = 0; cut->slices && i < cut->slices->len; i++)
+            g_array_append_vals(stage->pieces, &(Piece){cut, cut->slices->pdata[i]}, 1);
+    g_array_sort(stage->pieces, compare_pieces);
+}
+
+static Score score_steps(const Stage *stage, const Piece *piece, const Sequence *steps) {
+    return prober_score_slice(stage->hunt->prober, piece->slice,
+                              &piece->cut->unit->best->parts[PART_KNOBS], steps);
+}
+
+static void begin_search(const Stage *stage, Piece *piece) {
+    const Sequence *steps = recipe_steps(piece->cut->unit->best, piece->slice->name);
+    piece->first = score_steps(stage, piece, steps);
+    piece->search = search_new(stage->hunt->method, piece->cut->space, steps, piece->first,
+                               hash_number(stage->hunt->seed, piece->slice->key));
+    g_autoptr(GArray) hints = starts_for_part(PART_FUNCTIONS, steps);
+    for (unsigned i = 0; i < hints->len; i++)
+        search_hint(piece->search, &g_array_index(hints, Sequence, i));
+}
+
+static bool has_stalled(const Search *search) {
+    return search->method != &method_minimise &&
+           search->stalled > MIN(PATIENCE_PER_BYTE * search->best_score, MOST_PATIENCE);
+}
+
+static void run_piece(unsigned index, void *data) {
+    const Stage *stage = data;
+    Piece *piece = &g_array_index(stage->pieces, Piece, index);
+    Allowance allowance = {stage->allowance.deadline, piece->quota};
+    if (!piece->search && hunt_take(stage->hunt, &allowance, 1))
+        begin_search(stage, piece);
+    while (!piece->done && !allowance_is_spent(&allowance)) {
+        Search *search = piece->search;
+        Sequence steps;
+        piece->done = has_stalled(search) || !search_ask(search, &steps);
+        if (piece->done || !hunt_take(stage->hunt, &allowance, 1))
+            break;
+        Score before = search->best_score;
+        search_tell(search, &steps, score_steps(stage, piece, &steps));
+        if (before < piece->cut->unit->baseline)
+            hunt_note_gain(stage->hunt, before - search->best_score);
+    }
+}
+
+/* False if no function was left to search. */
+static bool run_round(Stage *stage, long length) {
+    long left = stage->allowance.probes;
+    long searching = 0;
+    for (unsigned i = 0; i < stage->pieces->len; i++) {
+        Piece *piece = &g_array_index(stage->pieces, Piece, i);
+        piece->quota = piece->done ? 0 : MIN(length, left);
+        left -= piece->quota;
+        searching += !piece->done;
+    }
+    long before = stage->hunt->progress.probes;
+    crew_run(stage->hunt->prober->crew, stage->pieces->len, run_piece, stage);
+    stage->allowance.probes -= stage->hunt->progress.probes - before;
+    return searching > 0;
+}
+
+static void run_rounds(Stage *stage, double length) {
+    while (!allowance_is_spent(&stage->allowance) && run_round(stage, (long)length))
+        length = MIN(length * ROUND_GROWTH, LONGEST_ROUND);
+}
+
+static bool has_gained(const Piece *piece) {
+    return piece->search && piece->search->best_score < piece->first;
+}
+
+static void turn_to_minimising(Piece *piece) {
+    piece->done = !has_gained(piece);
+    if (piece->done)
+        return;
+    g_autoptr(Search) search = piece->search;
+    piece->search =
+        search_new(&method_minimise, search->space, &search->best, search->best_score, 0);
+}
+
+/* Functions that were tuned apart can lose together what the outliner shared between them. */
+static void assemble(unsigned index, void *data) {
+    const Stage *stage = data;
+    Unit *unit = stage->cuts[index].unit;
+    if (!unit->unscored)
+        return;
+    Score score = prober_score_unit(stage->hunt->prober, unit, unit->unscored);
+    hunt_offer(stage->hunt, unit, unit->unscored, score, false);
+    if (score != SCORE_FAILED)
+        recipe_replace(&unit->unscored, NULL);
+}
+
+static void collect(Piece *piece) {
+    Unit *unit = piece->cut->unit;
+    if (has_gained(piece)) {
+        if (!unit->unscored)
+            unit->unscored = recipe_copy(unit->best);
+        recipe_set_steps(unit->unscored, piece->slice->name, &piece->search->best);
+    }
+    g_clear_pointer(&piece->search, search_free);
+}
+
+void stage_functions(Hunt *hunt, Allowance allowance) {
+    g_autofree Cut *cuts = g_new(Cut, hunt->units->len);
+    g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(Piece));
+    Stage stage = {hunt, allowance_share(allowance, 1 - MINIMISING_SHARE), cuts, pieces};
+    long reserved = allowance.probes - stage.allowance.probes;
+    crew_run(hunt->prober->crew, hunt->units->len, cut_unit, &stage);
+    list_pieces(&stage);
+    run_rounds(&stage, FIRST_ROUND);
+
+    stage.allowance = (Allowance){allowance.deadline, stage.allowance.probes + reserved};
+    for (unsigned i = 0; i < pieces->len; i++)
+        turn_to_minimising(&g_array_index(pieces, Piece, i));
+    run_rounds(&stage, LONGEST_ROUND);
+
+    for (unsigned i = 0; i < hunt->units->len; i++)
+        recipe_replace(&cuts[i].unit->unscored, NULL);
+    for (unsigned i = 0; i < pieces->len; i++)
+        collect(&g_array_index(pieces, Piece, i));
+    crew_run(hunt->prober->crew, hunt->units->len, assemble, &stage);
+    for (unsigned i = 0; i < hunt->units->len; i++) {
+        space_free(cuts[i].space);
+        g_clear_pointer(&cuts[i].slices, g_ptr_array_unref);
+    }
+}

@@ -1,0 +1,82 @@
+/* The stages that change one of a recipe's unit-wide sequences, and score the whole unit. */
+#include "tune/hunt.h"
+
+#include "recipe/guards.h"
+#include "recipe/starts.h"
+
+/* Candidates asked for at once, so that one unit can occupy several cores. It must not depend on
+ * the number of cores, or the result would. */
+enum { BATCH = 2 };
+
+/* Candidates without a gain after which a search gives up. */
+enum { MODULE_PATIENCE = 24, FINISH_PATIENCE = 8 };
+
+void stage_starts(Hunt *hunt, Unit *unit, Allowance *allowance) {
+    if (unit->best)
+        return;
+    g_autoptr(GPtrArray) starts = starts_for_unit(hunt->pool, &unit->job->target);
+    if (unit->locked)
+        g_ptr_array_insert(starts, 0, recipe_copy(unit->locked));
+    for (unsigned i = 0; i < starts->len && unit->keeps_bounds; i++)
+        recipe_keep_bounds(starts->pdata[i]);
+    g_autofree Score *scores = hunt_score(hunt, unit, starts, allowance);
+    for (unsigned i = 0; i < starts->len; i++)
+        hunt_offer(hunt, unit, starts->pdata[i], scores[i], false);
+}
+
+static Recipe *with_part(const Unit *unit, Part part, const Sequence *sequence) {
+    Recipe *recipe = recipe_copy(unit->best);
+    recipe->parts[part] = *sequence;
+    if (unit->keeps_bounds)
+        recipe_keep_bounds(recipe);
+    return recipe;
+}
+
+typedef struct {
+    Part part;
+    const Method *method;
+    unsigned batch;
+    unsigned patience;
+} Errand;
+
+static bool run_batch(Hunt *hunt, Unit *unit, Search *search, Errand errand, Allowance *allowance) {
+    Sequence asked[BATCH];
+    g_autoptr(GPtrArray) recipes = g_ptr_array_new_with_free_func((GDestroyNotify)recipe_free);
+    while (recipes->len < errand.batch && search_ask(search, &asked[recipes->len]))
+        g_ptr_array_add(recipes, with_part(unit, errand.part, &asked[recipes->len]));
+    g_autofree Score *scores = hunt_score(hunt, unit, recipes, allowance);
+    for (unsigned i = 0; i < recipes->len; i++) {
+        search_tell(search, &asked[i], scores[i]);
+        if (sequence_equal(&search->best, &asked[i]))
+            hunt_offer(hunt, unit, recipes->pdata[i], scores[i], true);
+    }
+    return recipes->len > 0;
+}
+
+static void search_part(Hunt *hunt, Unit *unit, Errand errand, Allowance *allowance) {
+    g_autoptr(Space) space = space_of_part(errand.part, hunt->pool, &unit->job->target);
+    g_autoptr(Search) search =
+        search_new(errand.method, space, &unit->best->parts[errand.part], unit->score,
+                   hash_number(hunt->seed, unit->identity.code));
+    g_autoptr(GArray) hints = starts_for_part(errand.part, &search->best);
+    for (unsigned i = 0; i < hints->len && errand.method != &method_minimise; i++)
+        search_hint(search, &g_array_index(hints, Sequence, i));
+    while (!allowance_is_spent(allowance) && search->stalled < errand.patience &&
+           run_batch(hunt, unit, search, errand, allowance))
+        continue;
+}
+
+void stage_module(Hunt *hunt, Unit *unit, Allowance *allowance) {
+    search_part(hunt, unit, (Errand){PART_MODULE, hunt->method, BATCH, MODULE_PATIENCE}, allowance);
+}
+
+void stage_finish(Hunt *hunt, Unit *unit, Allowance *allowance) {
+    search_part(hunt, unit, (Errand){PART_FINISH, hunt->method, BATCH, FINISH_PATIENCE}, allowance);
+}
+
+void stage_minimise(Hunt *hunt, Unit *unit, Allowance *allowance) {
+    static const Part cheapest_first[] = {PART_FINISH, PART_MODULE, PART_FUNCTIONS};
+    for (size_t i = 0; i < G_N_ELEMENTS(cheapest_first); i++)
+        search_part(hunt, unit, (Errand){cheapest_first[i], &method_minimise, 1, G_MAXUINT},
+                    allowance);
+}

@@ -1,0 +1,55 @@
+/* A translation unit under tuning: what the build recorded, and the best found for it so far. */
+#pragma once
+
+#include "recipe/lock.h"
+#include "recipe/recipe.h"
+#include "store/journal.h"
+#include "store/store.h"
+#include "toolchain/job.h"
+
+/* A recipe that is ready for the lock, with the size of its real object. */
+typedef struct {
+    char *text; /* NULL if there is none. */
+    Score score;
+} Finalist;
+
+typedef struct {
+    Job *job;
+    char *source; /* Resolved. */
+    Identity identity;
+    char *bitcode; /* The file. */
+    size_t bitcode_size;
+    Words *imports;
+    Score baseline;
+    double seconds; /* Of processor time for the plain compile. */
+
+    /* From the survey of its IR. */
+    GHashTable *fingerprints;
+    GArray *sites;
+    bool keeps_bounds; /* See guard_finds_bounds. */
+
+    /* The search. Its scores come from workers, and are close to the real object's. */
+    Recipe *locked;   /* What the lock held; may be NULL. */
+    Recipe *best;     /* May be NULL. */
+    Score score;      /* Of `best`. */
+    Recipe *unscored; /* Likely better than `best`, but the search ended first; may be NULL. */
+
+    /* The outcome. */
+    Finalist kept;           /* `locked`, if it beats the baseline. */
+    Finalist found;          /* The search's, if it beats both. */
+    const Finalist *shipped; /* One of those two, or NULL for a plain compile. */
+    const char *setback;     /* Why a recipe was not shipped, or NULL. */
+} Unit;
+
+/* From a NOTE_UNIT. NULL if the note is damaged. */
+Unit *unit_new(const Note *note, const char *lock_path);
+void unit_free(Unit *unit);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unit, unit_free)
+
+Score unit_shipped_score(const Unit *unit);
+
+/* The store keeps the latest recording of each unit, for `hone explain`. */
+bool unit_save(const Unit *unit, Store *store, GError **error);
+
+/* Writes the bitcode into `folder`. NULL if the store does not have this entry's unit. */
+Unit *unit_restore(Store *store, const Entry *entry, const char *lock_path, const char *folder);
