@@ -5,7 +5,9 @@
 enum { FRAME_POINTER, NO_JUMP_TABLES, NO_TAIL_CALLS, NO_RED_ZONE, NO_OUTLINE, NO_MINSIZE, TUNE };
 
 static void run(LLVMValueRef function, const uint8_t *values, const Target *target) {
-    (void)target;
+    static const char *const TUNINGS[] = {NULL, "atom", "silvermont", "haswell", "znver3", "k8"};
+    if (values[TUNE] && target->family == FAMILY_X86)
+        attribute_set(function, "tune-cpu", TUNINGS[values[TUNE]]);
     if (values[FRAME_POINTER])
         attribute_set(function, "frame-pointer", "all");
     if (values[NO_JUMP_TABLES])
@@ -29,4 +31,5 @@ const Step step_attributes = {"attributes",
                                              {"no-tail-calls"},
                                              {"no-red-zone"},
                                              {"no-outline"},
-                                             {"no-minsize"}}};
+                                             {"no-minsize"},
+                                             {"tune", "atom silvermont haswell znver3 k8"}}};

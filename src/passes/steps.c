@@ -2,7 +2,8 @@
  * Weights are {module, early, late, finish}. */
 #include "passes/step.h"
 
-extern const Step step_minsize, step_attributes;
+extern const Step step_minsize, step_attributes, step_arrange, step_confine, step_rebase,
+    step_recompute, step_return_early, step_share, step_slide, step_unselect, step_weigh;
 
 #define STEP(...) (&(const Step){__VA_ARGS__})
 #define OPTION(name, values) {name, values, true}
@@ -161,6 +162,15 @@ static const Step *const STEPS[] = {
     /* Ours. */
     &step_attributes,
     &step_minsize,
+    &step_arrange,
+    &step_confine,
+    &step_rebase,
+    &step_recompute,
+    &step_return_early,
+    &step_share,
+    &step_slide,
+    &step_unselect,
+    &step_weigh,
 
     /* Reported to miscompile. */
     STEP("dfa-jump-threading", "Threads jumps through a state machine's switch", {0, 1, 1},

@@ -11,8 +11,9 @@
 #define PHASE_VARIABLE "HONE_PHASE"
 #define PHASE_RECORD "record" /* Compile plainly, and save each unit. */
 #define PHASE_PLAIN "plain"   /* Compile plainly. */
-#define PHASE_TRIAL "trial" /* Replay TRIAL_LOCK, which lies in the folder, in place of the lock.  \
-                             */
+#define PHASE_TRIAL                                                                                \
+    "trial" /* Replay TRIAL_LOCK, which lies in the folder, in place of the lock.                  \
+             */
 #define TRIAL_LOCK "trial.lock"
 
 typedef enum {

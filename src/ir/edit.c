@@ -1,0 +1,113 @@
+/* Moving instructions, splitting blocks, and hiding values from later passes. */
+#include "ir/edit.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+LLVMBuilderRef builder_before(LLVMValueRef instruction) {
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(value_context(instruction));
+    LLVMPositionBuilderBefore(builder, instruction);
+    LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(instruction));
+    return builder;
+}
+
+/* A builder stamps what it inserts with its own source position, so this one gets none. */
+static void insert(LLVMValueRef instruction, LLVMBasicBlockRef block, LLVMValueRef before) {
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(value_context(instruction));
+    LLVMPositionBuilder(builder, block, before);
+    LLVMSetCurrentDebugLocation2(builder, NULL);
+    LLVMInsertIntoBuilder(builder, instruction);
+}
+
+void instruction_move_before(LLVMValueRef instruction, LLVMValueRef place) {
+    if (LLVMGetInstructionParent(instruction))
+        LLVMInstructionRemoveFromParent(instruction);
+    insert(instruction, LLVMGetInstructionParent(place), place);
+}
+
+LLVMValueRef block_body(LLVMBasicBlockRef block) {
+    LLVMValueRef instruction = LLVMGetFirstInstruction(block);
+    while (LLVMIsAPHINode(instruction) || LLVMIsALandingPadInst(instruction))
+        instruction = LLVMGetNextInstruction(instruction);
+    return instruction;
+}
+
+LLVMValueRef point_after(LLVMValueRef value) {
+    if (LLVMIsAArgument(value))
+        return block_body(LLVMGetEntryBasicBlock(LLVMGetParamParent(value)));
+    return LLVMIsAPHINode(value) ? block_body(LLVMGetInstructionParent(value))
+                                 : LLVMGetNextInstruction(value);
+}
+
+LLVMBasicBlockRef block_split_before(LLVMValueRef instruction) {
+    LLVMBasicBlockRef tail = LLVMGetInstructionParent(instruction);
+    LLVMBasicBlockRef head = LLVMInsertBasicBlockInContext(value_context(instruction), tail, "");
+    /* Replacing a block also renames it in its successors' phis, unless it seems to have none. */
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(value_context(instruction));
+    LLVMPositionBuilderAtEnd(builder, tail);
+    LLVMValueRef dead_end = LLVMBuildUnreachable(builder);
+    LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(tail), LLVMBasicBlockAsValue(head));
+    LLVMInstructionEraseFromParent(dead_end);
+    for (LLVMValueRef first; (first = LLVMGetFirstInstruction(tail)) != instruction;) {
+        LLVMInstructionRemoveFromParent(first);
+        insert(first, head, NULL);
+    }
+    return head;
+}
+
+void block_forget_predecessor(LLVMBasicBlockRef block, LLVMBasicBlockRef predecessor) {
+    FOR_EACH_INSTRUCTION (phi, block) {
+        if (!LLVMIsAPHINode(phi))
+            return;
+        g_auto(LLVMBuilderRef) builder = builder_before(phi);
+        LLVMPositionBuilderBeforeInstrAndDbgRecords(builder, phi);
+        LLVMValueRef shorter = LLVMBuildPhi(builder, LLVMTypeOf(phi), "");
+        for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+            LLVMValueRef value = LLVMGetIncomingValue(phi, i);
+            LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, i);
+            if (from != predecessor)
+                LLVMAddIncoming(shorter, &value, &from, 1);
+        }
+        LLVMReplaceAllUsesWith(phi, shorter);
+        LLVMInstructionEraseFromParent(phi);
+    }
+}
+
+LLVMValueRef build_opaque(LLVMBuilderRef builder, LLVMValueRef value, const char *constraint) {
+    static const char *const promises[] = {"nounwind", "willreturn", "memory"};
+    LLVMTypeRef type = LLVMTypeOf(value);
+    LLVMTypeRef signature = LLVMFunctionType(type, &type, 1, false);
+    g_autofree char *constraints = g_strdup_printf("=%s,0", constraint);
+    LLVMValueRef statement = LLVMGetInlineAsm(signature, "", 0, constraints, strlen(constraints),
+                                              false, false, LLVMInlineAsmDialectATT, false);
+    LLVMValueRef call = LLVMBuildCall2(builder, signature, statement, &value, 1, "");
+    /* A `memory` of 0 is memory(none). */
+    for (size_t i = 0; i < G_N_ELEMENTS(promises); i++)
+        LLVMAddCallSiteAttribute(
+            call, FUNCTION_INDEX,
+            LLVMCreateEnumAttribute(
+                value_context(value),
+                LLVMGetEnumAttributeKindForName(promises[i], strlen(promises[i])), 0));
+    return call;
+}
+
+LLVMValueRef build_offset(LLVMBuilderRef builder, LLVMValueRef pointer, int64_t bytes) {
+    LLVMContextRef context = value_context(pointer);
+    LLVMValueRef index = LLVMConstInt(LLVMInt32TypeInContext(context), (uint64_t)bytes, true);
+    return bytes == 0
+               ? pointer
+               : LLVMBuildGEP2(builder, LLVMInt8TypeInContext(context), pointer, &index, 1, "");
+}
+
+bool instruction_is_pure(LLVMValueRef instruction) {
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    if (opcode == LLVMUDiv || opcode == LLVMSDiv || opcode == LLVMURem || opcode == LLVMSRem)
+        return false;
+    return LLVMIsABinaryOperator(instruction) || LLVMIsACastInst(instruction) ||
+           LLVMIsACmpInst(instruction) || opcode == LLVMGetElementPtr || opcode == LLVMSelect;
+}
+
+bool instruction_is_plain_load(LLVMValueRef instruction) {
+    return LLVMIsALoadInst(instruction) && !LLVMGetVolatile(instruction) &&
+           LLVMGetOrdering(instruction) == LLVMAtomicOrderingNotAtomic;
+}
