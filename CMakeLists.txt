@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(hone VERSION 0.1.0 LANGUAGES C)
 
+option(HONE_TESTS "Add the target test-programs, which needs cmocka" OFF)
 option(HONE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
 set(CMAKE_C_STANDARD 17)
@@ -42,6 +43,11 @@ target_link_libraries(engine INTERFACE core PkgConfig::DATA ${LLVM_LIBRARY})
 file(GLOB CLI_SOURCES CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(hone ${CLI_SOURCES})
 target_link_libraries(hone PRIVATE engine)
+if(NOT HONE_SANITIZE)
+  # LLVM makes and frees small objects all the time; mimalloc does that faster than glibc.
+  find_library(MIMALLOC_LIBRARY mimalloc REQUIRED)
+  target_link_libraries(hone PRIVATE -Wl,--push-state,--no-as-needed ${MIMALLOC_LIBRARY} -Wl,--pop-state)
+endif()
 
 file(GLOB DRIVER_SOURCES CONFIGURE_DEPENDS src/driver/*.c)
 add_executable(hone-cc ${DRIVER_SOURCES})
@@ -49,3 +55,16 @@ target_link_libraries(hone-cc PRIVATE core)
 add_custom_command(TARGET hone-cc POST_BUILD
                    COMMAND ${CMAKE_COMMAND} -E create_symlink hone-cc hone-c++
                    WORKING_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+
+if(HONE_TESTS)
+  pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+  add_custom_target(test-programs)
+  file(GLOB TEST_SOURCES CONFIGURE_DEPENDS tests/unit/*.c tests/tools/*.c)
+  foreach(source ${TEST_SOURCES})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} EXCLUDE_FROM_ALL ${source})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests)
+    target_link_libraries(${name} PRIVATE engine PkgConfig::CMOCKA)
+    add_dependencies(test-programs ${name})
+  endforeach()
+endif()

@@ -33,6 +33,8 @@ LLVMValueRef block_body(LLVMBasicBlockRef block) {
 }
 
 LLVMValueRef point_after(LLVMValueRef value) {
+    if (LLVMIsACallInst(value) && LLVMGetTailCallKind(value) == LLVMTailCallKindMustTail)
+        return NULL;
     if (LLVMIsAArgument(value))
         return block_body(LLVMGetEntryBasicBlock(LLVMGetParamParent(value)));
     return LLVMIsAPHINode(value) ? block_body(LLVMGetInstructionParent(value))
@@ -55,6 +57,13 @@ LLVMBasicBlockRef block_split_before(LLVMValueRef instruction) {
     return head;
 }
 
+LLVMValueRef phi_value(LLVMValueRef phi, LLVMBasicBlockRef predecessor) {
+    unsigned i = 0;
+    while (LLVMGetIncomingBlock(phi, i) != predecessor)
+        i++;
+    return LLVMGetIncomingValue(phi, i);
+}
+
 void block_forget_predecessor(LLVMBasicBlockRef block, LLVMBasicBlockRef predecessor) {
     FOR_EACH_INSTRUCTION (phi, block) {
         if (!LLVMIsAPHINode(phi))
@@ -68,9 +77,29 @@ void block_forget_predecessor(LLVMBasicBlockRef block, LLVMBasicBlockRef predece
             if (from != predecessor)
                 LLVMAddIncoming(shorter, &value, &from, 1);
         }
-        LLVMReplaceAllUsesWith(phi, shorter);
+        bool is_orphan = LLVMCountIncoming(shorter) == 0;
+        LLVMReplaceAllUsesWith(phi, is_orphan ? LLVMGetPoison(LLVMTypeOf(phi)) : shorter);
         LLVMInstructionEraseFromParent(phi);
+        if (is_orphan)
+            LLVMInstructionEraseFromParent(shorter);
     }
+}
+
+bool jump_reaches_return(LLVMValueRef instruction) {
+    return LLVMIsABranchInst(instruction) && !LLVMIsConditional(instruction) &&
+           LLVMIsAReturnInst(block_body(LLVMGetSuccessor(instruction, 0)));
+}
+
+void jump_replace_with_return(LLVMValueRef jump) {
+    LLVMBasicBlockRef from = LLVMGetInstructionParent(jump);
+    LLVMBasicBlockRef exit = LLVMGetSuccessor(jump, 0);
+    LLVMValueRef own = LLVMInstructionClone(block_body(exit));
+    LLVMValueRef phi = operand_count(own) ? LLVMIsAPHINode(LLVMGetOperand(own, 0)) : NULL;
+    if (phi && LLVMGetInstructionParent(phi) == exit)
+        LLVMSetOperand(own, 0, phi_value(phi, from));
+    instruction_move_before(own, jump);
+    LLVMInstructionEraseFromParent(jump);
+    block_forget_predecessor(exit, from);
 }
 
 LLVMValueRef build_opaque(LLVMBuilderRef builder, LLVMValueRef value, const char *constraint) {
@@ -85,9 +114,7 @@ LLVMValueRef build_opaque(LLVMBuilderRef builder, LLVMValueRef value, const char
     for (size_t i = 0; i < G_N_ELEMENTS(promises); i++)
         LLVMAddCallSiteAttribute(
             call, FUNCTION_INDEX,
-            LLVMCreateEnumAttribute(
-                value_context(value),
-                LLVMGetEnumAttributeKindForName(promises[i], strlen(promises[i])), 0));
+            LLVMCreateEnumAttribute(value_context(value), attribute_kind(promises[i]), 0));
     return call;
 }
 

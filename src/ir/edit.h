@@ -11,15 +11,25 @@ void instruction_move_before(LLVMValueRef instruction, LLVMValueRef place);
 /* The first instruction after the block's phis and landing pad. */
 LLVMValueRef block_body(LLVMBasicBlockRef block);
 
-/* Where an argument's or an instruction's value is first at hand, or NULL for a terminator's. */
+/* Where an argument's or an instruction's value is first at hand, or NULL if nothing may be put
+ * there. */
 LLVMValueRef point_after(LLVMValueRef value);
 
 /* Moves all that comes before the instruction into a new block, which takes over the old one's
  * predecessors, and which the caller must terminate. */
 LLVMBasicBlockRef block_split_before(LLVMValueRef instruction);
 
+/* What a phi takes from one of its predecessors. */
+LLVMValueRef phi_value(LLVMValueRef phi, LLVMBasicBlockRef predecessor);
+
 /* Removes one predecessor's entries from the block's phis. */
 void block_forget_predecessor(LLVMBasicBlockRef block, LLVMBasicBlockRef predecessor);
+
+/* Whether the instruction is a jump to a block that only returns. */
+bool jump_reaches_return(LLVMValueRef instruction);
+
+/* Returns on the spot instead. */
+void jump_replace_with_return(LLVMValueRef jump);
 
 /* The value through an empty `asm` statement, which no pass can see through or compute again. It
  * must be a pointer or an integer that fits a register of the class `constraint`. */

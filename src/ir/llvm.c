@@ -50,19 +50,19 @@ static unsigned length_of(const char *text) {
     return (unsigned)strlen(text);
 }
 
-static unsigned keyword(const char *name) {
+unsigned attribute_kind(const char *name) {
     return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
 
 bool attribute_has(LLVMValueRef function, const char *name) {
-    unsigned kind = keyword(name);
+    unsigned kind = attribute_kind(name);
     return kind ? LLVMGetEnumAttributeAtIndex(function, FUNCTION_INDEX, kind)
                 : LLVMGetStringAttributeAtIndex(function, FUNCTION_INDEX, name, length_of(name));
 }
 
 void attribute_set(LLVMValueRef function, const char *name, const char *value) {
     LLVMContextRef context = value_context(function);
-    unsigned kind = keyword(name);
+    unsigned kind = attribute_kind(name);
     LLVMAddAttributeAtIndex(
         function, FUNCTION_INDEX,
         kind ? LLVMCreateEnumAttribute(context, kind, 0)
@@ -70,7 +70,7 @@ void attribute_set(LLVMValueRef function, const char *name, const char *value) {
 }
 
 void attribute_remove(LLVMValueRef function, const char *name) {
-    unsigned kind = keyword(name);
+    unsigned kind = attribute_kind(name);
     if (kind)
         LLVMRemoveEnumAttributeAtIndex(function, FUNCTION_INDEX, kind);
     else

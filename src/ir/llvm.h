@@ -49,6 +49,9 @@ GPtrArray *tunable_functions(LLVMModuleRef module);
 /* The function that a call or invoke names directly, or NULL for any other value. */
 LLVMValueRef direct_callee(LLVMValueRef value);
 
+/* The number of a keyword attribute, or 0. */
+unsigned attribute_kind(const char *name);
+
 /* Function attributes. A name that LLVM does not know as a keyword is a string attribute. */
 bool attribute_has(LLVMValueRef function, const char *name);
 void attribute_set(LLVMValueRef function, const char *name, const char *value);

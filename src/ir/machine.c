@@ -1,5 +1,6 @@
-/* Owns the context and two target machines. A target machine reads some options once and keeps
- * them, so the one that generates code is made anew whenever the options change. */
+/* A machine owns a context. LLVM's target machines cost as much to set up as a function does to
+ * compile, so the process keeps the last ones. They read some options only once, so the one that
+ * generates code is made anew whenever the options change. */
 #include "ir/machine.h"
 
 #include "ir/module.h"
@@ -14,9 +15,7 @@ struct Machine {
     LLVMTargetRef kind;
     LLVMContextRef context;
     LLVMPassBuilderOptionsRef tuning;
-    LLVMTargetMachineRef for_passes;
-    LLVMTargetMachineRef for_code;
-    char *code_options;
+    Hash key;          /* Of the target. */
     Message complaint; /* The first error that LLVM reported since we last looked. */
 };
 
@@ -44,11 +43,23 @@ static int look_up(const Spelling *spellings, const char *name) {
     return spellings->value;
 }
 
+/* Functions carry their own features. The removed ones (`-neon`) take LLVM a millisecond to apply,
+ * which it does again for every object. */
+static GString *added_features(const Target *target) {
+    GString *added = g_string_new(NULL);
+    g_auto(GStrv) features = g_strsplit(target->features, ",", -1);
+    for (char **feature = features; *feature; feature++)
+        if (**feature == '+')
+            g_string_append_printf(added, "%s%s", added->len ? "," : "", *feature);
+    return added;
+}
+
 static LLVMTargetMachineRef target_machine_new(const Machine *machine) {
     const Target *target = machine->target;
     LLVMTargetMachineOptionsRef options = LLVMCreateTargetMachineOptions();
     LLVMTargetMachineOptionsSetCPU(options, target->cpu);
-    LLVMTargetMachineOptionsSetFeatures(options, target->features);
+    g_autoptr(GString) features = added_features(target);
+    LLVMTargetMachineOptionsSetFeatures(options, features->str);
     LLVMTargetMachineOptionsSetABI(options, target->abi);
     LLVMTargetMachineOptionsSetRelocMode(options,
                                          (LLVMRelocMode)look_up(RELOCATIONS, target->relocation));
@@ -60,6 +71,42 @@ static LLVMTargetMachineRef target_machine_new(const Machine *machine) {
         LLVMCreateTargetMachineWithOptions(machine->kind, target->triple, options);
     LLVMDisposeTargetMachineOptions(options);
     return made;
+}
+
+typedef struct {
+    Hash key;
+    LLVMTargetMachineRef made;
+} Kept;
+
+static LLVMTargetMachineRef reuse(Kept *kept, const Machine *machine, const char *options) {
+    Hash key = hash_text(machine->key, options);
+    if (kept->key != key) {
+        g_clear_pointer(&kept->made, LLVMDisposeTargetMachine);
+        *kept = (Kept){key, target_machine_new(machine)};
+    }
+    return kept->made;
+}
+
+static LLVMTargetMachineRef for_passes(const Machine *machine) {
+    static Kept kept;
+    return reuse(&kept, machine, "");
+}
+
+static LLVMTargetMachineRef for_code(const Machine *machine, const char *options) {
+    static Kept kept;
+    return reuse(&kept, machine, options);
+}
+
+static Hash key_of(const Target *target) {
+    const char *const facts[] = {target->triple, target->cpu,        target->features,
+                                 target->abi,    target->relocation, target->code_model,
+                                 target->level};
+    Hash key = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(facts); i++)
+        key = hash_text(key, facts[i]);
+    for (const char *const *option = target->options; *option; option++)
+        key = hash_text(key, *option);
+    return key;
 }
 
 /* Without a handler, LLVM prints an error and exits. */
@@ -94,6 +141,7 @@ Machine *machine_new(const Target *target, GError **error) {
     Machine *machine = g_new(Machine, 1);
     *machine = (Machine){.target = target,
                          .kind = kind,
+                         .key = key_of(target),
                          .context = LLVMContextCreate(),
                          .tuning = LLVMCreatePassBuilderOptions()};
     LLVMContextSetDiagnosticHandler(machine->context, on_diagnostic, machine);
@@ -102,17 +150,12 @@ Machine *machine_new(const Target *target, GError **error) {
     LLVMPassBuilderOptionsSetLoopInterleaving(machine->tuning, target->unroll_loops);
     LLVMPassBuilderOptionsSetLoopVectorization(machine->tuning, target->vectorize_loops);
     LLVMPassBuilderOptionsSetSLPVectorization(machine->tuning, target->vectorize_slp);
-    options_use("", target->options);
-    machine->for_passes = target_machine_new(machine);
     return machine;
 }
 
 void machine_free(Machine *machine) {
-    g_clear_pointer(&machine->for_code, LLVMDisposeTargetMachine);
-    LLVMDisposeTargetMachine(machine->for_passes);
     LLVMDisposePassBuilderOptions(machine->tuning);
     LLVMContextDispose(machine->context);
-    g_free(machine->code_options);
     g_free(machine);
 }
 
@@ -141,7 +184,7 @@ bool machine_run(Machine *machine, LLVMModuleRef module, Pipeline pipeline, GErr
     use_options(machine, pipeline.options);
     module_order_uses(module);
     return check(machine,
-                 LLVMRunPasses(module, pipeline.passes, machine->for_passes, machine->tuning),
+                 LLVMRunPasses(module, pipeline.passes, for_passes(machine), machine->tuning),
                  error);
 }
 
@@ -151,24 +194,18 @@ bool machine_run_function(Machine *machine, LLVMValueRef function, Pipeline pipe
     function_order_uses(function);
     return check(
         machine,
-        LLVMRunPassesOnFunction(function, pipeline.passes, machine->for_passes, machine->tuning),
+        LLVMRunPassesOnFunction(function, pipeline.passes, for_passes(machine), machine->tuning),
         error);
 }
 
 LLVMMemoryBufferRef machine_emit(Machine *machine, LLVMModuleRef module, const char *options,
                                  GError **error) {
     use_options(machine, options);
-    if (g_strcmp0(options, machine->code_options) != 0) {
-        g_clear_pointer(&machine->for_code, LLVMDisposeTargetMachine);
-        g_free(machine->code_options);
-        machine->for_code = target_machine_new(machine);
-        machine->code_options = g_strdup(options);
-    }
     module_order_uses(module);
     g_auto(Message) message = NULL;
     g_auto(LLVMMemoryBufferRef) object = NULL;
-    if (LLVMTargetMachineEmitToMemoryBuffer(machine->for_code, module, LLVMObjectFile, &message,
-                                            &object)) {
+    if (LLVMTargetMachineEmitToMemoryBuffer(for_code(machine, options), module, LLVMObjectFile,
+                                            &message, &object)) {
         fail(error, ERROR_FAILED, "%s", message);
         return NULL;
     }

@@ -41,6 +41,6 @@ static void run(LLVMValueRef function, const uint8_t *values, const Target *targ
 const Step step_arrange = {
     "arrange",
     "Reorders blocks",
-    {0, 0, 20},
+    {0, 0, 22},
     .run_function = run,
     .parameters = {{"order", "mirrored last before-successor"}, PART_PARAMETER}};

@@ -62,7 +62,7 @@ static void run(LLVMValueRef function, const uint8_t *values, const Target *targ
 
 const Step step_confine = {"confine",
                            "Keeps a busy value in a register that short encodings can name",
-                           {0, 0, 20},
+                           {0, 0, 44},
                            .run_function = run,
                            .families = FAMILY_X86 | FAMILY_ARM | FAMILY_RISCV,
                            .parameters = {{"rank", "2 3 4 5 6 7 8 9 10 11 12"}, {"anywhere"}}};

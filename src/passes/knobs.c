@@ -6,8 +6,8 @@
 #define OUTLINING (FAMILY_X86 | NOT_X86)
 
 static const Knob KNOBS[] = {
-    {{"enable-machine-outliner", "always never"}, OUTLINING, "Outlines repeated instructions"},
     {{"outliner-benefit-threshold", "2 3 5 9"}, OUTLINING, "What an outlined function must save"},
+    {{"enable-machine-outliner", "always never"}, OUTLINING, "Outlines repeated instructions"},
     {{"apply-ext-tsp-for-size", "true"}, FAMILY_ANY, "Orders blocks for the most fall-throughs"},
     {{"disable-block-placement", "true"}, FAMILY_ANY, "Keeps the IR's order of blocks"},
     {{"use-mbpi", "false"}, FAMILY_ANY, "Lets branch probabilities steer the back end"},
@@ -34,10 +34,8 @@ static const Knob KNOBS[] = {
     {{"misched-prera-direction", "topdown bidirectional"}, FAMILY_ANY, "Direction of scheduling"},
     {{"pre-RA-sched", "source list-burr list-ilp"}, FAMILY_ANY, "Order of selected instructions"},
     {{"aggressive-ext-opt", "true"}, FAMILY_X86, "Reuses extended values across blocks"},
-    {{"early-live-intervals", "true"}, FAMILY_X86, "Has live ranges for two-address rewriting"},
     {{"disable-early-taildup", "true"}, FAMILY_ANY, "Duplicates no tails before allocation"},
     {{"enable-shrink-wrap", "false"}, FAMILY_ANY, "Moves prologues past early exits"},
-    {{"sink-insts-to-avoid-spills", "true"}, NOT_X86, "Sinks into loops to spare registers"},
     {{"x86-br-merging-base-cost", "-1 0"}, FAMILY_X86, "Cost up to which conditions are merged"},
     {{"x86-cmov-converter-force-all", "true"}, FAMILY_X86, "Turns conditional moves into branches"},
     {{"x86-cmov-converter", "false"}, FAMILY_X86, "Turns slow conditional moves into branches"},
@@ -46,11 +44,15 @@ static const Knob KNOBS[] = {
     {{"riscv-use-aa", "false"}, FAMILY_RISCV, "Uses alias analysis in code generation"},
     {{"riscv-enable-machine-combiner", "false"}, FAMILY_RISCV, "Regroups instructions for latency"},
     {{"disable-post-ra", "true"}, FAMILY_ARM, "Does not schedule after register allocation"},
-    {{"arm-promote-constant", "true"}, FAMILY_ARM, "Puts small constants in literal pools"},
     {{"disable-shifter-op", "true"}, FAMILY_ARM, "Folds no shifts into operands"},
     {{"arm-prera-ldst-opt-reorder-limit", "0"}, FAMILY_ARM, "Loads and stores moved to pair them"},
     {{"use-tbaa-in-sched-mi", "false"}, FAMILY_ARM, "Lets types reorder memory accesses"},
 
+    /* A large function can end up with two copies of one constant, at different addresses. */
+    {{"arm-promote-constant", "true"},
+     FAMILY_ARM,
+     "Puts small constants in literal pools",
+     TIER_EXPERIMENTAL},
     /* Miscompiles calls that pass `long double` on x86-64, and crashes the back end there. */
     {{"enable-ipra", "true"},
      FAMILY_ANY,

@@ -214,7 +214,7 @@ static void run(LLVMValueRef function, const uint8_t *values, const Target *targ
 
 const Step step_rebase = {"rebase",
                           "Gives far fields a base of their own, for shorter offsets",
-                          {0, 0, 20},
+                          {0, 0, 14},
                           .run_function = run,
                           .families = FAMILY_X86 | FAMILY_ARM | FAMILY_RISCV,
                           .parameters = {{"whole"}, {"low"}, {"least", "5 14 24"}, PART_PARAMETER}};

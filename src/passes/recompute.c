@@ -60,6 +60,6 @@ static void run(LLVMValueRef function, const uint8_t *values, const Target *targ
 
 const Step step_recompute = {"recompute",
                              "Computes cheap values again where they are used",
-                             {0, 0, 20},
+                             {0, 0, 16},
                              .run_function = run,
                              .parameters = {PART_PARAMETER}};

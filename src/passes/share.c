@@ -95,8 +95,8 @@ static void copy_extensions(LLVMValueRef callee, LLVMValueRef call) {
     for (unsigned index = 0; index <= MIN(LLVMCountParams(callee), LLVMGetNumArgOperands(call));
          index++) {
         for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-            LLVMAttributeRef attribute = LLVMGetEnumAttributeAtIndex(
-                callee, index, LLVMGetEnumAttributeKindForName(names[i], strlen(names[i])));
+            LLVMAttributeRef attribute =
+                LLVMGetEnumAttributeAtIndex(callee, index, attribute_kind(names[i]));
             if (attribute)
                 LLVMAddCallSiteAttribute(call, index, attribute);
         }

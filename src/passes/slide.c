@@ -5,6 +5,7 @@
 #include "passes/step.h"
 
 enum { UP, PART };
+enum { FARTHEST = 64 };
 
 static bool uses(LLVMValueRef user, LLVMValueRef value) {
     for (unsigned i = 0; i < operand_count(user); i++)
@@ -17,8 +18,7 @@ static bool is_movable(LLVMValueRef instruction) {
     return instruction_is_pure(instruction) || instruction_is_plain_load(instruction);
 }
 
-/* Nothing crosses a call that may change the floating-point environment or must be followed by its
- * return; under `strictfp` the arithmetic is calls too, and so stays put. */
+/* A load crosses only what cannot write. Nothing comes between a `musttail` call and its return. */
 static bool may_cross(LLVMValueRef mover, LLVMValueRef other) {
     if (LLVMIsAPHINode(other) || LLVMIsALandingPadInst(other) || LLVMIsATerminatorInst(other) ||
         (LLVMIsACallInst(other) && LLVMGetTailCallKind(other) == LLVMTailCallKindMustTail))
@@ -26,8 +26,6 @@ static bool may_cross(LLVMValueRef mover, LLVMValueRef other) {
     return !uses(other, mover) && !uses(mover, other) &&
            (instruction_is_pure(mover) || is_movable(other));
 }
-
-enum { FARTHEST = 64 };
 
 static void slide(LLVMValueRef mover, bool up, Places *places) {
     LLVMValueRef (*step)(LLVMValueRef) = up ? LLVMGetPreviousInstruction : LLVMGetNextInstruction;
@@ -53,6 +51,6 @@ static void run(LLVMValueRef function, const uint8_t *values, const Target *targ
 
 const Step step_slide = {"slide",
                          "Moves instructions to their first use, or up to their operands",
-                         {0, 0, 20},
+                         {0, 0, 12},
                          .run_function = run,
                          .parameters = {{"up"}, PART_PARAMETER}};

@@ -17,8 +17,8 @@ typedef enum {
 /* How often a search should propose a step in each part of a recipe; 0 for never. */
 typedef struct {
     unsigned module;
-    unsigned early; /* The first two thirds of a function's sequence. */
-    unsigned late;  /* The rest, next to the back end. */
+    unsigned early; /* In a function's sequence, well before `codegenprepare`. */
+    unsigned late;  /* Just before it, and after. */
     unsigned finish;
 } Weights;
 

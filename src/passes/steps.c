@@ -1,9 +1,11 @@
 /* The table of steps. A parameter's listed values are part of the lock format: add, never remove.
- * Weights are {module, early, late, finish}. */
+ * Weights are {module, early, late, finish}. A step's result must depend on the IR alone, or a
+ * replay could differ; LLVM's gvn-sink is left out because it depends on addresses in memory. */
 #include "passes/step.h"
 
-extern const Step step_minsize, step_attributes, step_arrange, step_confine, step_rebase,
-    step_recompute, step_return_early, step_share, step_slide, step_unselect, step_weigh;
+extern const Step step_minsize, step_attributes, step_merge_tails, step_narrow_tables, step_arrange,
+    step_confine, step_rebase, step_recompute, step_return_early, step_share, step_slide,
+    step_unselect, step_weigh;
 
 #define STEP(...) (&(const Step){__VA_ARGS__})
 #define OPTION(name, values) {name, values, true}
@@ -21,33 +23,32 @@ extern const Step step_minsize, step_attributes, step_arrange, step_confine, ste
 
 static const Step *const STEPS[] = {
     /* LLVM's scalar passes. */
-    STEP("adce", "Removes instructions and branches that nothing live needs", {0, 3, 2}),
+    STEP("adce", "Removes instructions and branches that nothing live needs", {0, 2, 1}),
     STEP("aggressive-instcombine", "Combines long patterns and narrows expressions", {0, 3, 2}),
-    STEP("bdce", "Removes work on bits that nothing reads", {0, 3, 2}),
+    STEP("bdce", "Removes work on bits that nothing reads", {0, 2, 1}),
     STEP("callsite-splitting", "Splits a call whose predecessors know its arguments", {0, 1, 1}),
     STEP("constraint-elimination", "Folds comparisons that others imply", {0, 3, 2}),
     STEP("correlated-propagation", "Uses value ranges that branches establish", {1, 6, 4}),
-    STEP("dce", "Removes unused instructions", {0, 1, 2}),
+    STEP("dce", "Removes unused instructions", {0, 1, 1}),
     STEP("div-rem-pairs", "Pairs a division with its remainder", {0, 1, 1}),
-    STEP("dse", "Removes stores that nothing reads", {0, 3, 2}),
-    STEP("early-cse", "Removes repeated expressions along the dominator tree", {3, 8, 8},
+    STEP("dse", "Removes stores that nothing reads", {0, 2, 2}),
+    STEP("early-cse", "Removes repeated expressions along the dominator tree", {3, 8, 5},
          .parameters = {{"memssa"}}),
     STEP("float2int", "Does exact floating-point arithmetic in integers", {0, 1, 0}),
-    STEP("gvn", "Removes redundant values and loads", {1, 10, 8},
+    STEP("gvn", "Removes redundant values and loads", {1, 10, 5},
          .parameters = {{"no-pre"},
                         {"no-load-pre"},
                         {"no-memdep"},
                         OPTION("enable-load-in-loop-pre", "false"),
                         OPTION("gvn-max-block-speculations", "0")}),
-    STEP("gvn-hoist", "Hoists what all successors compute", {0, 10, 10}),
-    STEP("gvn-sink", "Sinks what all predecessors compute", {0, 10, 10}),
+    STEP("gvn-hoist", "Hoists what all successors compute", {0, 8, 4}),
     STEP("infer-alignment", "Raises the alignment of loads and stores", {0, 1, 1}),
-    STEP("instcombine", "Rewrites instructions into canonical forms", {3, 12, 10},
+    STEP("instcombine", "Rewrites instructions into canonical forms", {3, 10, 10},
          "instcombine<no-verify-fixpoint>",
          .parameters = {OPTION("instcombine-code-sinking", "false"),
                         OPTION("instcombine-negator-enabled", "false")}),
-    STEP("instsimplify", "Folds instructions to existing values", {1, 3, 3}),
-    STEP("jump-threading", "Jumps past branches whose outcome is known", {1, 10, 10},
+    STEP("instsimplify", "Folds instructions to existing values", {1, 1, 1}),
+    STEP("jump-threading", "Jumps past branches whose outcome is known", {1, 12, 18},
          .parameters = {OPTION("jump-threading-threshold", "0 2 12"),
                         OPTION("jump-threading-across-loop-headers", "true"),
                         OPTION("jump-threading-phi-threshold", "0")}),
@@ -56,21 +57,21 @@ static const Step *const STEPS[] = {
     STEP("mergeicmps", "Merges chains of comparisons", {0, 1, 1}),
     STEP("mldst-motion", "Merges stores on both sides of a branch", {0, 3, 3},
          .parameters = {{"split-footer-bb"}}),
-    STEP("nary-reassociate", "Regroups sums and addresses to reuse others", {0, 2, 3}),
-    STEP("reassociate", "Orders the operands of associative operations", {0, 6, 6}),
+    STEP("nary-reassociate", "Regroups sums and addresses to reuse others", {0, 1, 1}),
+    STEP("reassociate", "Orders the operands of associative operations", {0, 5, 4}),
     STEP("sccp", "Propagates constants along executable edges", {0, 3, 2}),
     STEP("separate-const-offset-from-gep", "Splits constant offsets out of addresses", {0, 2, 3}),
-    STEP("sink", "Moves instructions into the blocks that use them", {0, 6, 10}),
-    STEP("slsr", "Reduces strength in straight-line code", {0, 2, 3}),
+    STEP("sink", "Moves instructions into the blocks that use them", {0, 5, 8}),
+    STEP("slsr", "Reduces strength in straight-line code", {0, 1, 1}),
     STEP("speculative-execution", "Hoists cheap instructions above branches", {0, 3, 3}),
     STEP("sroa", "Splits aggregates and puts variables in registers", {3, 3, 1}),
     STEP("tailcallelim", "Marks tail calls and turns tail recursion into loops", {0, 2, 2}),
 
     /* LLVM's control-flow passes. */
-    STEP("break-crit-edges", "Puts a block on every critical edge", {0, 2, 4}),
-    STEP("lower-switch", "Turns switches into trees of comparisons", {0, 2, 3}),
+    STEP("break-crit-edges", "Puts a block on every critical edge", {0, 2, 6}),
+    STEP("lower-switch", "Turns switches into trees of comparisons", {0, 3, 3}),
     STEP("mergereturn", "Leaves one return in the function", {0, 1, 2}),
-    STEP("simplifycfg", "Merges blocks, and turns branches into selects and tables", {3, 16, 20},
+    STEP("simplifycfg", "Merges blocks, and turns branches into selects and tables", {3, 14, 16},
          .parameters = {{"forward-switch-cond"},
                         {"switch-range-to-icmp"},
                         {"switch-to-arithmetic"},
@@ -89,7 +90,7 @@ static const Step *const STEPS[] = {
     STEP("indvars", "Canonicalises and widens induction variables", {0, 5, 3}, "loop(indvars)",
          .parameters = {OPTION("indvars-widen-indvars", "false"),
                         OPTION("replexitval", "never always"), OPTION("disable-lftr", "true")}),
-    STEP("licm", "Hoists loop invariants and promotes memory in loops", {0, 6, 5},
+    STEP("licm", "Hoists loop invariants and promotes memory in loops", {0, 6, 3},
          "loop-mssa(licm@)",
          .parameters = {{"no-allowspeculation"}, OPTION("disable-licm-promotion", "true")}),
     STEP("loop-deletion", "Removes loops without effects", {0, 1, 1}, "loop(loop-deletion)"),
@@ -97,21 +98,21 @@ static const Step *const STEPS[] = {
          "loop(loop-idiom)"),
     STEP("loop-rotate", "Moves a loop's test to its end", {0, 6, 5}, "loop(loop-rotate@)",
          .parameters = {{"no-header-duplication"}}),
-    STEP("loop-simplify", "Gives each loop a preheader, one latch and its own exits", {0, 1, 3}),
+    STEP("loop-simplify", "Gives each loop a preheader, one latch and its own exits", {0, 1, 2}),
     STEP("loop-simplifycfg", "Folds constant branches in loops", {0, 1, 1},
          "loop(loop-simplifycfg)"),
-    STEP("loop-unroll-full", "Unrolls short loops entirely", {0, 1, 1}, "loop(loop-unroll-full)",
+    STEP("loop-unroll-full", "Unrolls short loops entirely", {0, 2, 2}, "loop(loop-unroll-full)",
          .need = NEEDS_UNROLLING),
-    STEP("simple-loop-unswitch", "Moves invariant exits out of loops", {0, 2, 1},
+    STEP("simple-loop-unswitch", "Moves invariant exits out of loops", {0, 3, 2},
          "loop-mssa(simple-loop-unswitch)"),
 
     /* LLVM's vector passes. */
-    STEP("slp-vectorizer", "Packs neighbouring scalar operations into vectors", {0, 2, 3},
+    STEP("slp-vectorizer", "Packs neighbouring scalar operations into vectors", {0, 1, 1},
          .need = NEEDS_VECTORS, .parameters = {OPTION("slp-threshold", "-2 2")}),
     STEP("vector-combine", "Simplifies vector operations", {0, 1, 1}),
 
     /* The back end's own IR passes. They are switched off there, so each function can choose. */
-    STEP("codegenprepare", "Moves addresses and comparisons next to their uses", {0, 1, 6},
+    STEP("codegenprepare", "Moves addresses and comparisons next to their uses", {0, 2, 3},
          "require<profile-summary>,function(codegenprepare)", .need = NEEDS_MODULE_RUN,
          .parameters = {OPTION("disable-cgp-branch-opts", "true"),
                         OPTION("disable-preheader-prot", "true"),
@@ -162,6 +163,8 @@ static const Step *const STEPS[] = {
     /* Ours. */
     &step_attributes,
     &step_minsize,
+    &step_merge_tails,
+    &step_narrow_tables,
     &step_arrange,
     &step_confine,
     &step_rebase,

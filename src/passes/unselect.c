@@ -72,6 +72,6 @@ static void run(LLVMValueRef function, const uint8_t *values, const Target *targ
 
 const Step step_unselect = {"unselect",
                             "Turns selects into branches",
-                            {0, 4, 20},
+                            {0, 5, 18},
                             .run_function = run,
                             .parameters = {{"invert"}, PART_PARAMETER}};

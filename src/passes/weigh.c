@@ -33,6 +33,6 @@ static void run(LLVMValueRef function, const uint8_t *values, const Target *targ
 
 const Step step_weigh = {"weigh",
                          "Replaces the guessed probabilities of branches",
-                         {0, 0, 20},
+                         {0, 0, 16},
                          .run_function = run,
                          .parameters = {{"favour", "first last"}, PART_PARAMETER}};

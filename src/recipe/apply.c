@@ -6,6 +6,7 @@
 #include "passes/step.h"
 #include "recipe/guards.h"
 #include "recipe/sites.h"
+#include "recipe/tail_calls.h"
 
 static const char OPENING[] =
     "memprof-remove-attributes,annotation2metadata,inferattrs,function(lower-expect),"
@@ -48,6 +49,7 @@ Route route_plan(Machine *machine, const Recipe *recipe, Extent extent) {
     Route route = {.machine = machine, .recipe = recipe};
     if (extent == ROUTE_SLICE) {
         add_steps(&route, PART_FUNCTIONS);
+        add_leg(&route, LEG_LAST, NULL, 0);
         return route;
     }
     add_leg(&route, LEG_OPEN, NULL, hash_inlining(recipe));
@@ -119,10 +121,12 @@ bool route_run_leg(const Route *route, unsigned leg, LLVMModuleRef module, GErro
     case LEG_CLOSE:
         sites_unmark(module);
         guard_outlining(module, machine_target(route->machine));
-        return machine_run(route->machine, module, (Pipeline){CLOSING}, error);
+        return machine_run(route->machine, module, (Pipeline){CLOSING}, error) &&
+               tail_calls_hold(route->machine, module, error);
     case LEG_FUNCTIONS:
         return run_function_steps(route, module, error);
     case LEG_LAST:
+        tail_calls_release(module);
         return machine_run(route->machine, module, (Pipeline){LAST}, error);
     }
     g_assert_not_reached();

@@ -14,10 +14,8 @@ enum {
 };
 
 static void add_steps(Sequence *steps, const Space *space, GRand *random, unsigned most) {
-    for (unsigned count = random_below(random, most + 1); count > 0; count--) {
-        unsigned at = random_below(random, steps->length + 1);
-        sequence_insert(steps, at, space_draw_gene(space, random, at, steps->length + 1));
-    }
+    for (unsigned count = random_below(random, most + 1); count > 0; count--)
+        space_add_gene(space, random, steps);
 }
 
 static void draw_knobs(Recipe *recipe, const Pool *pool, const Target *target, GRand *random) {

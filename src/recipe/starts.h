@@ -8,8 +8,8 @@
 /* Whole recipes worth trying on any unit, the likeliest first. The array owns them. */
 GPtrArray *starts_for_unit(const Pool *pool, const Target *target);
 
-/* Sequences worth trying for one part, or for one function, which now has `current`. */
-GArray *starts_for_part(Part part, const Sequence *current);
+/* Sequences worth trying on any function, the likeliest first. */
+GArray *starts_for_function(const Target *target);
 
 /* What the stock pipeline and the back end do to a function after inlining. */
 Sequence starts_stock_function(void);

@@ -1,19 +1,15 @@
 /* The default search: a random-descent hill climber (Cooper et al., "Searching for Compilation
- * Sequences") over sequences of varying length, which also walks across equal scores. */
+ * Sequences") over sequences of varying length. It tries the space's favourite edits first, and it
+ * walks across equal scores as long as the sequence does not grow. */
 #include "search/search.h"
 
 typedef struct {
     Sequence current;
-    Score score;
+    unsigned favourites_tried;
 } Climber;
 
 static bool insert(Search *search, Sequence *sequence) {
-    if (sequence->length >= search->space->longest)
-        return false;
-    unsigned at = random_below(search->random, sequence->length + 1);
-    sequence_insert(sequence, at,
-                    space_draw_gene(search->space, search->random, at, sequence->length));
-    return true;
+    return space_add_gene(search->space, search->random, sequence);
 }
 
 static bool drop(Search *search, Sequence *sequence) {
@@ -23,7 +19,8 @@ static bool drop(Search *search, Sequence *sequence) {
 
 static bool replace(Search *search, Sequence *sequence) {
     unsigned at = random_below(search->random, sequence->length);
-    sequence->genes[at] = space_draw_gene(search->space, search->random, at, sequence->length);
+    Zone zone = at < space_find_pivot(search->space, sequence) ? ZONE_EARLY : ZONE_AFTER;
+    sequence->genes[at] = space_draw_gene(search->space, search->random, zone);
     return true;
 }
 
@@ -44,9 +41,15 @@ static bool shift(Search *search, Sequence *sequence) {
 static const struct {
     bool (*apply)(Search *search, Sequence *sequence);
     unsigned share;
-} EDITS[] = {{insert, 40}, {drop, 20}, {vary, 20}, {replace, 10}, {shift, 10}};
+} EDITS[] = {{insert, 58}, {drop, 17}, {vary, 15}, {replace, 6}, {shift, 4}};
 
 static bool edit(Search *search, Sequence *sequence) {
+    Climber *climber = search->state;
+    if (climber->favourites_tried < search->space->favourites->len) {
+        const Favourite *next =
+            &g_array_index(search->space->favourites, Favourite, climber->favourites_tried++);
+        return space_place_gene(search->space, search->random, sequence, next->zone, next->gene);
+    }
     unsigned ticket = sequence->length ? random_below(search->random, 100) : 0;
     size_t which = 0;
     while (ticket >= EDITS[which].share)
@@ -55,18 +58,19 @@ static bool edit(Search *search, Sequence *sequence) {
 }
 
 static bool propose(Search *search, Sequence *candidate) {
-    const Climber *climber = search->state;
-    *candidate = climber->current;
-    while (!edit(search, candidate))
-        continue;
+    do
+        *candidate = ((const Climber *)search->state)->current;
+    while (!edit(search, candidate));
     return true;
 }
 
 static void learn(Search *search, const Sequence *candidate, Score score) {
     Climber *climber = search->state;
-    if (score <= search->best_score)
-        *climber = (Climber){*candidate, score};
+    bool is_start = sequence_equal(candidate, &search->best);
+    if (is_start || score < search->best_score ||
+        (score == search->best_score && candidate->length <= climber->current.length))
+        climber->current = *candidate;
 }
 
-const Method method_auto = {"auto", "Hill climbing from good starts, across equal scores",
+const Method method_auto = {"auto", "Hill climbing from good starts, likely edits first",
                             sizeof(Climber), propose, learn};

@@ -8,7 +8,7 @@ typedef struct {
     bool from_end;
 } Sweep;
 
-static const Sweep SWEEPS[] = {{4, true}, {2, false}, {1, true}, {1, false}, {0, true}};
+static const Sweep SWEEPS[] = {{4, true}, {2, false}, {2, true}, {1, true}, {1, false}, {0, true}};
 
 typedef struct {
     unsigned sweep;

@@ -2,8 +2,9 @@
 #include "search/search.h"
 
 static bool propose(Search *search, Sequence *candidate) {
-    unsigned length = 1 + random_below(search->random, search->space->longest);
-    *candidate = space_draw_sequence(search->space, search->random, length);
+    *candidate = (Sequence){0};
+    for (unsigned left = 1 + random_below(search->random, search->space->longest); left > 0; left--)
+        space_add_gene(search->space, search->random, candidate);
     return true;
 }
 

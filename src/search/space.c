@@ -1,17 +1,22 @@
 /* Weighted draws from a space. */
 #include "search/space.h"
 
-/* The chance that a drawn gene sets each of its parameters. */
-static const double PARAMETER_CHANCE = 0.3;
+/* The chance that a drawn gene sets each of its parameters: one with few values, and one with many,
+ * which would otherwise seldom be tried. */
+static const double FEW_VALUES_CHANCE = 0.3;
+static const double MANY_VALUES_CHANCE = 0.7;
+enum { MANY_VALUES = 8 };
 
 Space *space_new(unsigned longest) {
     Space *space = g_new(Space, 1);
-    *space = (Space){g_array_new(false, false, sizeof(Symbol)), MIN(longest, SEQUENCE_CAPACITY)};
+    *space = (Space){g_array_new(false, false, sizeof(Symbol)),
+                     g_array_new(false, false, sizeof(Favourite)), MIN(longest, SEQUENCE_CAPACITY)};
     return space;
 }
 
 void space_free(Space *space) {
     g_array_unref(space->symbols);
+    g_array_unref(space->favourites);
     g_free(space);
 }
 
@@ -19,46 +24,75 @@ static const Symbol *symbol_at(const Space *space, unsigned index) {
     return &g_array_index(space->symbols, Symbol, index);
 }
 
-static const Symbol *draw_symbol(const Space *space, GRand *random, bool late) {
-    unsigned total = 0;
+static const Symbol *symbol_of(const Space *space, const Gene *gene) {
     for (unsigned i = 0; i < space->symbols->len; i++)
-        total += late ? symbol_at(space, i)->late : symbol_at(space, i)->early;
-    unsigned ticket = random_below(random, total);
-    for (const Symbol *symbol = symbol_at(space, 0);; symbol++) {
-        unsigned weight = late ? symbol->late : symbol->early;
-        if (ticket < weight)
-            return symbol;
-        ticket -= weight;
-    }
+        if (symbol_at(space, i)->kind == gene->kind)
+            return symbol_at(space, i);
+    return NULL;
 }
 
-Gene space_draw_gene(const Space *space, GRand *random, unsigned at, unsigned length) {
-    const Symbol *symbol = draw_symbol(space, random, 3 * at >= 2 * length);
+unsigned space_find_pivot(const Space *space, const Sequence *sequence) {
+    for (unsigned at = sequence->length; at-- > 0;) {
+        const Symbol *symbol = symbol_of(space, &sequence->genes[at]);
+        if (symbol && symbol->is_pivot)
+            return at;
+    }
+    return sequence->length;
+}
+
+static unsigned weight_of(const Symbol *symbol, Zone zone) {
+    return zone == ZONE_EARLY ? symbol->early : symbol->late;
+}
+
+static const Symbol *draw_symbol(const Space *space, GRand *random, Zone zone) {
+    unsigned total = 0;
+    for (unsigned i = 0; i < space->symbols->len; i++)
+        total += weight_of(symbol_at(space, i), zone);
+    const Symbol *symbol = symbol_at(space, 0);
+    for (unsigned ticket = random_below(random, total); ticket >= weight_of(symbol, zone); symbol++)
+        ticket -= weight_of(symbol, zone);
+    return symbol;
+}
+
+Gene space_draw_gene(const Space *space, GRand *random, Zone zone) {
+    const Symbol *symbol = draw_symbol(space, random, zone);
     Gene gene = {.kind = symbol->kind};
     for (unsigned i = 0; i < GENE_PARAMETERS && symbol->choices[i]; i++)
-        if (g_rand_double(random) < PARAMETER_CHANCE)
+        if (g_rand_double(random) <
+            (symbol->choices[i] >= MANY_VALUES ? MANY_VALUES_CHANCE : FEW_VALUES_CHANCE))
             gene.values[i] = (uint8_t)(1 + random_below(random, symbol->choices[i]));
     return gene;
 }
 
-Sequence space_draw_sequence(const Space *space, GRand *random, unsigned length) {
-    Sequence sequence = {0};
-    for (unsigned at = 0; at < MIN(length, space->longest); at++)
-        sequence_append(&sequence, space_draw_gene(space, random, at, length));
-    return sequence;
+bool space_place_gene(const Space *space, GRand *random, Sequence *sequence, Zone zone, Gene gene) {
+    unsigned at = space_find_pivot(space, sequence);
+    unsigned after = sequence->length - at;
+    if (zone == ZONE_PIVOT && after > 0)
+        sequence_remove(sequence, at, 1);
+    else if (zone == ZONE_EARLY)
+        at = random_below(random, at + 1);
+    else if (zone == ZONE_AFTER && after > 0)
+        at += 1 + random_below(random, after);
+    if (sequence->length >= space->longest)
+        return false;
+    sequence_insert(sequence, at, gene);
+    return true;
+}
+
+bool space_add_gene(const Space *space, GRand *random, Sequence *sequence) {
+    static const Zone zones[] = {ZONE_EARLY, ZONE_BEFORE, ZONE_BEFORE, ZONE_AFTER, ZONE_AFTER};
+    Zone zone = zones[random_below(random, G_N_ELEMENTS(zones))];
+    return space_place_gene(space, random, sequence, zone, space_draw_gene(space, random, zone));
 }
 
 bool space_vary_gene(const Space *space, GRand *random, Gene *gene) {
-    for (unsigned i = 0; i < space->symbols->len; i++) {
-        const Symbol *symbol = symbol_at(space, i);
-        if (symbol->kind != gene->kind || !symbol->choices[0])
-            continue;
-        unsigned which =
-            random_below(random, (unsigned)strnlen((const char *)symbol->choices, GENE_PARAMETERS));
-        unsigned choices = symbol->choices[which];
-        gene->values[which] =
-            (uint8_t)((gene->values[which] + 1 + random_below(random, choices)) % (choices + 1));
-        return true;
-    }
-    return false;
+    const Symbol *symbol = symbol_of(space, gene);
+    if (!symbol || !symbol->choices[0])
+        return false;
+    unsigned which =
+        random_below(random, (unsigned)strnlen((const char *)symbol->choices, GENE_PARAMETERS));
+    unsigned choices = symbol->choices[which];
+    gene->values[which] =
+        (uint8_t)((gene->values[which] + 1 + random_below(random, choices)) % (choices + 1));
+    return true;
 }

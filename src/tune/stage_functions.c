@@ -1,23 +1,25 @@
-/* A search for each function, on its slice. Rounds of growing length give every function the same
- * number of probes, so time goes where the bytes are; a function that stops gaining drops out. */
+/* A search for each function, on its slice. What a probe gains per second depends little on a
+ * function's size and much on how long it has gone without a gain. So in each round every function
+ * searches until it has stalled for the same number of probes, and that number grows. */
 #include "tune/hunt.h"
 
 #include "recipe/starts.h"
 
-static const double FIRST_ROUND = 8;
-static const double LONGEST_ROUND = 256;
-static const double ROUND_GROWTH = 1.5;
+/* Probes without a gain after which a function sits out the round. */
+static const double FIRST_PATIENCE = 10;
+static const double PATIENCE_GROWTH = 1.4;
 
 /* The part of the stage that is kept for minimising. */
 static const double MINIMISING_SHARE = 0.08;
 
-/* Probes without a gain after which a function drops out: so many for each of its bytes. */
-static const double PATIENCE_PER_BYTE = 1.5;
+/* Probes without a gain after which it drops out for good: so many for each of its bytes. */
+static const double PATIENCE_PER_BYTE = 0.6;
 static const double MOST_PATIENCE = 1000;
 
 typedef struct {
     Unit *unit;
     Space *space;
+    GArray *hints;
     GPtrArray *slices;
 } Cut;
 
@@ -26,7 +28,7 @@ typedef struct {
     const Slice *slice;
     Search *search; /* NULL until its first round. */
     Score first;    /* Of the steps that it had. */
-    long quota;     /* Probes for the round under way. */
+    long quota;     /* The most probes for the round under way. */
     bool done;
 } Piece;
 
@@ -35,13 +37,15 @@ typedef struct {
     Allowance allowance;
     Cut *cuts;
     GArray *pieces; /* The largest first. */
+    double patience;
 } Stage;
 
 static void cut_unit(unsigned index, void *data) {
     const Stage *stage = data;
     Unit *unit = stage->hunt->units->pdata[index];
     stage->cuts[index] =
-        (Cut){unit, space_of_part(PART_FUNCTIONS, stage->hunt->pool, &unit->job->target)};
+        (Cut){unit, space_of_part(PART_FUNCTIONS, stage->hunt->pool, &unit->job->target),
+              starts_for_function(&unit->job->target)};
     if (unit->best && !allowance_is_spent(&stage->allowance))
         stage->cuts[index].slices = prober_cut(stage->hunt->prober, unit, unit->best);
 }
@@ -69,7 +73,7 @@ static void begin_search(const Stage *stage, Piece *piece) {
     piece->first = score_steps(stage, piece, steps);
     piece->search = search_new(stage->hunt->method, piece->cut->space, steps, piece->first,
                                hash_number(stage->hunt->seed, piece->slice->key));
-    g_autoptr(GArray) hints = starts_for_part(PART_FUNCTIONS, steps);
+    const GArray *hints = piece->cut->hints;
     for (unsigned i = 0; i < hints->len; i++)
         search_hint(piece->search, &g_array_index(hints, Sequence, i));
 }
@@ -85,7 +89,8 @@ static void run_piece(unsigned index, void *data) {
     Allowance allowance = {stage->allowance.deadline, piece->quota};
     if (!piece->search && hunt_take(stage->hunt, &allowance, 1))
         begin_search(stage, piece);
-    while (!piece->done && !allowance_is_spent(&allowance)) {
+    while (!piece->done && !allowance_is_spent(&allowance) &&
+           piece->search->stalled < stage->patience) {
         Search *search = piece->search;
         Sequence steps;
         piece->done = has_stalled(search) || !search_ask(search, &steps);
@@ -98,15 +103,18 @@ static void run_piece(unsigned index, void *data) {
     }
 }
 
-/* False if no function was left to search. */
-static bool run_round(Stage *stage, long length) {
-    long left = stage->allowance.probes;
+/* False if no function was left to search. Probes that are too few to go round go to the largest.
+ */
+static bool run_round(Stage *stage) {
     long searching = 0;
+    for (unsigned i = 0; i < stage->pieces->len; i++)
+        searching += !g_array_index(stage->pieces, Piece, i).done;
+    long left = stage->allowance.probes;
+    long quota = MAX(left / MAX(searching, 1), (long)FIRST_PATIENCE);
     for (unsigned i = 0; i < stage->pieces->len; i++) {
         Piece *piece = &g_array_index(stage->pieces, Piece, i);
-        piece->quota = piece->done ? 0 : MIN(length, left);
+        piece->quota = piece->done ? 0 : MIN(quota, left);
         left -= piece->quota;
-        searching += !piece->done;
     }
     long before = stage->hunt->progress.probes;
     crew_run(stage->hunt->prober->crew, stage->pieces->len, run_piece, stage);
@@ -114,9 +122,10 @@ static bool run_round(Stage *stage, long length) {
     return searching > 0;
 }
 
-static void run_rounds(Stage *stage, double length) {
-    while (!allowance_is_spent(&stage->allowance) && run_round(stage, (long)length))
-        length = MIN(length * ROUND_GROWTH, LONGEST_ROUND);
+static void run_rounds(Stage *stage, double patience) {
+    stage->patience = patience;
+    while (!allowance_is_spent(&stage->allowance) && run_round(stage))
+        stage->patience *= PATIENCE_GROWTH;
 }
 
 static bool has_gained(const Piece *piece) {
@@ -161,12 +170,12 @@ void stage_functions(Hunt *hunt, Allowance allowance) {
     long reserved = allowance.probes - stage.allowance.probes;
     crew_run(hunt->prober->crew, hunt->units->len, cut_unit, &stage);
     list_pieces(&stage);
-    run_rounds(&stage, FIRST_ROUND);
+    run_rounds(&stage, FIRST_PATIENCE);
 
     stage.allowance = (Allowance){allowance.deadline, stage.allowance.probes + reserved};
     for (unsigned i = 0; i < pieces->len; i++)
         turn_to_minimising(&g_array_index(pieces, Piece, i));
-    run_rounds(&stage, LONGEST_ROUND);
+    run_rounds(&stage, MOST_PATIENCE);
 
     for (unsigned i = 0; i < hunt->units->len; i++)
         recipe_replace(&cuts[i].unit->unscored, NULL);
@@ -175,6 +184,7 @@ void stage_functions(Hunt *hunt, Allowance allowance) {
     crew_run(hunt->prober->crew, hunt->units->len, assemble, &stage);
     for (unsigned i = 0; i < hunt->units->len; i++) {
         space_free(cuts[i].space);
+        g_array_unref(cuts[i].hints);
         g_clear_pointer(&cuts[i].slices, g_ptr_array_unref);
     }
 }

@@ -58,9 +58,6 @@ static void search_part(Hunt *hunt, Unit *unit, Errand errand, Allowance *allowa
     g_autoptr(Search) search =
         search_new(errand.method, space, &unit->best->parts[errand.part], unit->score,
                    hash_number(hunt->seed, unit->identity.code));
-    g_autoptr(GArray) hints = starts_for_part(errand.part, &search->best);
-    for (unsigned i = 0; i < hints->len && errand.method != &method_minimise; i++)
-        search_hint(search, &g_array_index(hints, Sequence, i));
     while (!allowance_is_spent(allowance) && search->stalled < errand.patience &&
            run_batch(hunt, unit, search, errand, allowance))
         continue;

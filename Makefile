@@ -1,0 +1,50 @@
+# The everyday commands. Each installs the Debian packages that it lacks; CMake does the building.
+
+PYTHON := /usr/bin/python3
+CONFIGURE := cmake -G Ninja -DCMAKE_C_COMPILER=clang-22 -DCMAKE_BUILD_TYPE=RelWithDebInfo
+# Elsewhere than on Debian, install the libraries yourself and pass INSTALL_PACKAGES=true.
+INSTALL_PACKAGES := tools/install-packages
+C_FILES = $(shell find src tests bench examples -name '*.[ch]')
+
+.PHONY: all demo test lint format bench-size bench-size-short campaign clean
+.NOTPARALLEL:
+
+all: build/build.ninja
+	@ninja -C build
+
+build/build.ninja:
+	@$(INSTALL_PACKAGES) build
+	$(CONFIGURE) -S . -B build
+
+demo: all
+	@$(INSTALL_PACKAGES) demo
+	rm -rf build/demo && cp -r examples/convert build/demo
+	cd build/demo && ../bin/hone tune --for size --check 'make test' --budget 1m --lock hone.lock -- make
+
+test: lint
+	ninja -C build all test-programs
+	$(CONFIGURE) -S . -B build/sanitize -DHONE_TESTS=ON -DHONE_SANITIZE=ON >/dev/null
+	ninja -C build/sanitize all test-programs
+	$(PYTHON) -m pytest -q -n auto tests
+
+lint: all
+	@$(INSTALL_PACKAGES) lint test cross
+	cmake -S . -B build -DHONE_TESTS=ON >/dev/null
+	clang-format-22 --dry-run --Werror $(C_FILES)
+	$(PYTHON) -m flake8 bench tests
+	$(PYTHON) -m mypy --strict --cache-dir build/mypy bench
+	tools/tidy
+
+format:
+	clang-format-22 -i $(C_FILES)
+
+bench-size bench-size-short: all
+	@$(INSTALL_PACKAGES) cross bench
+	$(PYTHON) bench/size.py $(if $(findstring short,$@),--short)
+
+campaign: all
+	@$(INSTALL_PACKAGES) cross bench
+	$(PYTHON) bench/campaign.py
+
+clean:
+	rm -rf build

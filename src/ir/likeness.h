@@ -1,0 +1,14 @@
+/* Whether instructions do the same thing, so that one with phis for operands could replace them. */
+#pragma once
+
+#include "ir/llvm.h"
+
+/* The same operation on operands of the same types. False for every kind that is not understood. */
+bool instructions_are_alike(LLVMValueRef a, LLVMValueRef b);
+
+/* Whether the operand may become a phi. */
+bool operand_may_vary(LLVMValueRef instruction, unsigned operand);
+
+/* Drops the promises of `merged` (metadata, attributes) that `other`, which is alike, does not
+ * make. */
+void instruction_weaken(LLVMValueRef merged, LLVMValueRef other);

@@ -1,0 +1,27 @@
+/* What experience says is worth trying first, written as a lock would write it. Each table ends
+ * with a row without text, and lists the most rewarding first. */
+#pragma once
+
+#include "recipe/recipe.h"
+#include "search/space.h"
+#include "support/target.h"
+
+typedef struct {
+    Family families;
+    const char *text;
+} Prior;
+
+typedef struct {
+    Part part;
+    Family families;
+    Zone zone;
+    const char *step;
+} PriorEdit;
+
+extern const Prior PRIOR_KNOBS[];     /* The first that applies goes with every start. */
+extern const Prior PRIOR_UNITS[];     /* Recipes without knobs. */
+extern const Prior PRIOR_FUNCTIONS[]; /* Steps that complement each other. */
+extern const PriorEdit PRIOR_EDITS[];
+
+/* What the stock pipeline and the back end do to a function after inlining. */
+extern const char STOCK_FUNCTION[];

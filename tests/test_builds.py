@@ -1,0 +1,108 @@
+"""Build systems and targets."""
+
+import json
+import shutil
+
+import pytest
+
+from harness import CLANG, PROGRAMS
+from platforms import PLATFORMS
+
+CMAKE = """\
+cmake_minimum_required(VERSION 3.20)
+project(sample C CXX)
+set(CMAKE_CXX_STANDARD 20)
+add_library(static STATIC extra.c)
+add_library(shared SHARED extra.c)
+add_executable(app mixed.c)
+add_executable(objects objects.cpp)
+"""
+
+
+def configure_cmake(project, *settings):
+    project.write("CMakeLists.txt", CMAKE)
+    shutil.copy(PROGRAMS / "objects.cpp", project.root)
+    project.run(["cmake", "-G", "Ninja", "-B", "out", "-DCMAKE_BUILD_TYPE=MinSizeRel",
+                 "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", *settings])
+
+
+def gained(summary):
+    return sorted(file["source"] for file in summary["files"] if file["tuned"] < file["baseline"])
+
+
+def test_cmake_with_ninja(project):
+    configure_cmake(project, "-DCMAKE_C_COMPILER=hone-cc", "-DCMAKE_CXX_COMPILER=hone-c++")
+    summary = project.tune("--probes", "40", "--check", "out/app && out/objects",
+                           command=["ninja", "-C", "out"])
+    assert gained(summary) == ["extra.c", "extra.c", "mixed.c", "objects.cpp"]
+    assert "no work to do" in project.run("ninja -C out").stdout
+    expected = project.read("out/objects")
+    project.run("ninja -C out clean && ninja -C out")
+    assert project.read("out/objects") == expected
+
+
+def test_compile_commands_and_a_launcher(project):
+    configure_cmake(project, f"-DCMAKE_C_COMPILER={CLANG}", f"-DCMAKE_CXX_COMPILER={CLANG}++")
+    summary = project.tune("--probes", "40", "-p", "out", command=None)
+    assert len(gained(summary)) == 4 and not list(project.root.glob("out/CMakeFiles/*.dir/*.o"))
+    vacuous = project.try_tune("--probes", "4", "-p", "out", "--check", "ninja -C out",
+                               command=None, status=1)
+    assert "without hone's drivers" in vacuous.stderr
+    project.run("cmake -B out -DCMAKE_C_COMPILER_LAUNCHER=hone-cc && ninja -C out app")
+    [mixed] = [file for file in summary["files"] if file["source"] == "mixed.c"]
+    assert project.size("out/CMakeFiles/app.dir/mixed.c.o") == mixed["tuned"]
+
+
+def test_compile_commands_with_a_check(project):
+    entries = [{"directory": str(project.root), "arguments": ["ccache", "cc", "-Oz", "-c", name]}
+               for name in ("mixed.c", "extra.c")]
+    project.write("compile_commands.json", "\ufeff" + json.dumps(entries))
+    summary = project.tune("--probes", "40", "-p", ".", "--check", "make test", command=None)
+    assert project.size("app") == summary["images"][0]["tuned"] < summary["images"][0]["baseline"]
+
+
+@pytest.mark.parametrize("text, complaint", [
+    ("[\n{", "compile_commands.json:2"), ("{}", "expected a list"), ("[{}]", "entry 1 needs"),
+    ("[]", "lists no C or C++ compile")])
+def test_a_bad_database(project, text, complaint):
+    project.write("compile_commands.json", text)
+    assert complaint in project.try_tune("-p", ".", command=None, status=1).stderr
+
+
+def test_autoconf_with_libtool(project):
+    project.write("configure.ac", "AC_INIT([sample], [1])\nAM_INIT_AUTOMAKE([foreign])\nAC_PROG_CC\n"
+                                  "LT_INIT\nAC_CHECK_FUNCS([strlen no_such_function])\n"
+                                  "AC_CONFIG_FILES([Makefile])\nAC_OUTPUT\n")
+    project.write("Makefile.am", "bin_PROGRAMS = app\napp_SOURCES = mixed.c\n"
+                                 "lib_LTLIBRARIES = libextra.la\nlibextra_la_SOURCES = extra.c\n")
+    project.run("autoreconf -i && ./configure CC=hone-cc CFLAGS=-Oz")
+    assert b"HAVE_STRLEN" in project.read("Makefile") and b"HAVE_NO_" not in project.read("Makefile")
+    summary = project.tune("--probes", "30", "--check", "./app", command=["make", "-j2"])
+    assert gained(summary) == ["extra.c", "extra.c", "mixed.c"]
+    assert project.size(".libs/extra.o") in [file["tuned"] for file in summary["files"]]
+
+
+@pytest.mark.parametrize("target", ["cortex-m4", "rv32"])
+def test_a_cross_build(project, target):
+    platform = PLATFORMS[target]
+    command = ["hone-cc", *platform.compile_flags(), "-Oz", "mixed.c", "extra.c",
+               *platform.link_flags(project.root), "-o", "image"]
+    check = f'test "$({platform.emulator} image)" = "$(cat expected)"'
+    summary = project.tune("--probes", "100", "--check", check, command=command)
+    assert "mixed.c" in gained(summary)
+    assert project.size("image") == summary["images"][0]["tuned"] < summary["images"][0]["baseline"]
+    expected = project.read("image")
+    project.run(command)
+    assert project.read("image") == expected
+
+
+def test_variants_of_one_source_keep_their_own_recipes(project):
+    def build(scale):
+        return ["hone-cc", "-Oz", f"-Dlimit=limit{scale}", f"-Dreset=reset{scale}", "-c", "extra.c"]
+
+    sizes = [project.tune("--probes", "40", command=build(scale))["total"]["tuned"]
+             for scale in (1, 2)]
+    assert project.read("hone.lock").count(b"unit extra.c") == 2
+    for scale, size in zip((1, 2), sizes):
+        project.run(build(scale))
+        assert project.size("extra.o") == size

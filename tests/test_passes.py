@@ -1,0 +1,102 @@
+"""Our passes, and the tables of steps and knobs.
+
+Each file in passes/ names recipes. Its CHECK lines test the rewrite, and its `main` the meaning.
+"""
+
+import json
+import re
+from functools import lru_cache
+
+import pytest
+
+from harness import CLANG, LLVM, PROGRAMS, ROOT, SANITIZED, run
+from platforms import PLATFORMS
+
+
+def listed(table):
+    return json.loads(run(["hone", "list", table, "--json"]).stdout)
+
+
+def front_end(source, flags, folder):
+    bitcode = folder / "unit.bc"
+    run([CLANG, *flags, "-Oz", "-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes", source,
+         "-o", bitcode])
+    return bitcode, run([CLANG, *flags, "-print-effective-triple"]).stdout.strip()
+
+
+def apply(recipe, bitcode, triple):
+    return run([SANITIZED / "tests" / "apply_recipe", recipe, bitcode, triple]).stdout
+
+
+def execute(ir, platform, folder):
+    (folder / "tuned.ll").write_text(ir)
+    run([CLANG, *platform.flags.split(), "-w", "-Oz", "-Xclang", "-disable-llvm-passes", "tuned.ll",
+         *platform.link_flags(folder), "-o", "program"], folder)
+    return run([*platform.emulator.split(), "./program"], folder).stdout
+
+
+@pytest.mark.parametrize("target", PLATFORMS)
+@pytest.mark.parametrize("source", sorted(ROOT.glob("tests/passes/*.c")), ids=lambda path: path.stem)
+def test_pass(source, target, tmp_path):
+    platform = PLATFORMS[target]
+    recipes = re.findall(r"// RECIPE: (.*)", source.read_text())
+    assert recipes
+    for recipe in recipes:
+        unit = front_end(source, platform.compile_flags(), tmp_path)
+        ir = apply(recipe.replace("\\n", "\n"), *unit)
+        run([LLVM / "FileCheck", source], stdin=ir)
+        execute(ir, platform, tmp_path)
+
+
+def spellings(name, values):
+    return [f"{name}={value}" for value in values] or [name]
+
+
+def test_every_step_and_parameter_runs_and_keeps_the_meaning(tmp_path):
+    unit = front_end(PROGRAMS / "mixed.c", ["-g"], tmp_path)
+    expected = execute(apply("module", *unit), PLATFORMS["x86-64"], tmp_path)
+    steps = [spelled for step in listed("passes") if step["tier"] == "trusted"
+             for spelled in [step["name"], *(
+                 f"{step['name']}<{parameter}>" for name, values in step["parameters"].items()
+                 for parameter in spellings(name, values[:5]))]]
+    for start in range(0, len(steps), 20):
+        recipe = "module sroa simplifycfg " + " ".join(steps[start:start + 20])
+        assert execute(apply(recipe, *unit), PLATFORMS["x86-64"], tmp_path) == expected, recipe
+
+
+def test_llvm_knows_every_option_that_we_set():
+    """LLVM's C API ignores a misspelled option, but its tools refuse one."""
+    names = re.findall(r'OPTION\("([\w-]+)",\s+"([^"]+)"', (ROOT / "src/passes/steps.c").read_text())
+    options = [f"-{name}={value}" for name, values in names for value in values.split()]
+    options += [f"-{knob['name']}={value}" for knob in listed("knobs") for value in knob["values"]]
+    assert len(options) > 80
+    run(["llc", *options, "-o", "/dev/null"])
+
+
+@lru_cache
+def optimised_sample(target, folder):
+    source = folder / "sample.c"
+    source.write_text("#define STB_IMAGE_WRITE_IMPLEMENTATION\n#define STBI_WRITE_NO_STDIO\n"
+                      '#include "/usr/include/stb/stb_image_write.h"\n'
+                      f'#include "{PROGRAMS / "mixed.c"}"\n')
+    run([CLANG, *PLATFORMS[target].compile_flags(), "-Oz", "-c", "-emit-llvm", source, "-o",
+         folder / f"{target}.bc"])
+    return folder / f"{target}.bc"
+
+
+@lru_cache
+def assembly(bitcode, *options):
+    return run(["llc", bitcode, "-o", "-", "-enable-machine-outliner=always", *options]).stdout
+
+
+def test_every_trusted_knob_has_an_effect(tmp_path):
+    targets = {"x86": "x86-64", "arm": "cortex-m4", "riscv": "rv32"}
+    idle = []
+    for knob in listed("knobs"):
+        samples = (optimised_sample(target, tmp_path) for family, target in targets.items()
+                   if {family, "all"} & set(knob["targets"]))
+        if knob["tier"] == "trusted" and not any(
+                assembly(sample, f"-{knob['name']}={value}") != assembly(sample)
+                for sample in samples for value in reversed(knob["values"])):
+            idle.append(knob["name"])
+    assert idle == []

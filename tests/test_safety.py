@@ -1,0 +1,85 @@
+"""No recipe of the default pool may change what a program or its flags mean."""
+
+import sys
+
+import pytest
+
+from harness import CLANG, PROGRAMS, ROOT, run
+
+
+@pytest.mark.parametrize("name, flags, seeds", [
+    ("long_double.c", "-Oz", 25), ("promises.c", "-Oz -fPIC", 25), ("mixed.c", "-O2 -g", 10),
+    ("tail_calls.c", "-Oz", 25),
+    ("objects.cpp", "-Oz -std=c++20", 6)])
+def test_random_recipes_keep_the_meaning(name, flags, seeds, tmp_path):
+    plain, ours = (CLANG + "++", "hone-c++") if name.endswith("cpp") else (CLANG, "hone-cc")
+    arguments = [*flags.split(), PROGRAMS / name, "-o", "program"]
+    run([plain, *arguments], tmp_path)
+    expected = run("./program", tmp_path).stdout
+    programs = set()
+    for seed in range(seeds):
+        run([ours, f"-fhone=random:{seed}", *arguments], tmp_path)
+        assert run("./program", tmp_path).stdout == expected, seed
+        programs.add((tmp_path / "program").read_bytes())
+    assert len(programs) > seeds / 2
+
+
+def test_a_slice_of_the_campaign():
+    report = run([sys.executable, ROOT / "bench" / "campaign.py", "--csmith", "5", "--torture", "0",
+                  "--real", "0", "--recipes", "2", "-j", "1"]).stdout
+    assert report.count(" 0 differ") == 3 and ": 0 pairs" not in report
+
+
+FORTIFIED = """
+#include <string.h>
+void use(char *);
+static void fill(char *to, const char *from, unsigned long n) { memcpy(to, from, n); use(to); }
+void copy(const char *from, unsigned long n) { char buffer[16]; fill(buffer, from, n); }
+void again(const char *from, unsigned long n) { char buffer[24]; memcpy(buffer, from, n); use(buffer); }
+"""
+
+
+def test_bounds_checks_survive(project):
+    project.write("f.c", FORTIFIED)
+    compile_it = ["-Oz", "-D_FORTIFY_SOURCE=2", "-c", "f.c"]
+
+    def checks():
+        return project.run("llvm-objdump -r f.o").stdout.count("__memcpy_chk")
+
+    project.run([CLANG, *compile_it])
+    assert checks() == 2
+    for seed in range(8):
+        project.run(["hone-cc", f"-fhone=random:{seed}", *compile_it])
+        assert checks() == 2
+    project.tune("--probes", "150", command=["hone-cc", *compile_it])
+    assert checks() == 2
+
+
+def repetitive(attribute):
+    return "".join(
+        f"{attribute} void f{n}(int *a, int b) {{ a[1] = b * 77; a[5] = b ^ 9999; a[9] = b + 4444; "
+        f"a[12] |= 123456; a[{20 + n}] = {n}; }}\n" for n in range(8))
+
+
+def test_outlining_respects_sections_and_landing_pads(project):
+    def outlined(attribute, *flags):
+        project.write("r.c", repetitive(attribute))
+        return any("OUTLINED" in project.run(
+            ["hone-cc", f"-fhone=random:{seed}", "-Oz", *flags, "-S", "r.c"]).stdout
+            + project.read("r.s").decode() for seed in range(8))
+
+    assert outlined("")
+    assert not outlined('__attribute__((section(".ramfunc")))')
+    assert not outlined("", "-fcf-protection")
+    assert not outlined("", "-mllvm", "-enable-machine-outliner=never")
+
+
+def test_a_recipe_brings_no_new_library_call(project):
+    project.write("z.c", "void clear(char *p, int n) { for (int i = 0; i < n; i++) p[i * 1] = 0; }\n"
+                         "void dead(void);\nstatic int zero(int x) { return x - x; }\n"
+                         "int f(int x) { if (zero(x)) dead(); return x; }\n")
+    project.run([CLANG, "-Oz", "-c", "z.c"])
+    baseline = set(project.run("llvm-nm -uj z.o").stdout.split())
+    project.tune("--probes", "200", command=["hone-cc", "-Oz", "-c", "z.c"])
+    assert set(project.run("llvm-nm -uj z.o").stdout.split()) <= baseline
+    assert "dead" not in baseline
