@@ -19,7 +19,7 @@ FILES = {
     "bad.c": "int b(void) { return missing; }\n",
     "frame.c": "void use(char *);\nvoid f(void) { char big[9000]; use(big); }\n",
     "asm.c": 'void f(void) { __asm__("nonsense"); }\n',
-    "s.s": ".globl s\ns: ret\n",
+    "s.s": '.globl s\ns: ret\n.section .note.GNU-stack,"",@progbits\n',
     "k.cpp": "template <class T> T k(T x) { return x; }\nint l(int x) { return k(x); }\n",
     "conftest.c": "int main(void) { return 0; }\n",
     "args": "-Oz '-DX=a b'\r\n@more\n",

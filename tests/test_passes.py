@@ -78,7 +78,8 @@ def optimised_sample(target, folder):
     source = folder / "sample.c"
     source.write_text("#define STB_IMAGE_WRITE_IMPLEMENTATION\n#define STBI_WRITE_NO_STDIO\n"
                       '#include "/usr/include/stb/stb_image_write.h"\n'
-                      f'#include "{PROGRAMS / "mixed.c"}"\n')
+                      f'#include "{PROGRAMS / "mixed.c"}"\n'
+                      "void both(int a, int b) { if (a > 3 & b < 9) puts(0); }\n")
     run([CLANG, *PLATFORMS[target].compile_flags(), "-Oz", "-c", "-emit-llvm", source, "-o",
          folder / f"{target}.bc"])
     return folder / f"{target}.bc"
@@ -99,4 +100,4 @@ def test_every_trusted_knob_has_an_effect(tmp_path):
                 assembly(sample, f"-{knob['name']}={value}") != assembly(sample)
                 for sample in samples for value in reversed(knob["values"])):
             idle.append(knob["name"])
-    assert idle == []
+    assert not idle, " ".join(idle)

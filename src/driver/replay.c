@@ -93,7 +93,8 @@ static Drive compile_with_recipe(const Compile *compile, Origin origin, GError *
         g_string_append(compile->diagnostics, diagnostics->str);
         return DRIVE_DONE;
     }
-    bool is_ours = failure && !g_error_matches(failure, HONE_ERROR, ERROR_DIAGNOSTICS);
+    /* Random recipes are for finding faults, so theirs are not hidden. */
+    bool is_ours = g_error_matches(failure, HONE_ERROR, ERROR_FAILED);
     if (g_error_matches(failure, HONE_ERROR, ERROR_LOCK) || (is_ours && compile->call->seed)) {
         g_propagate_error(error, g_steal_pointer(&failure));
         return DRIVE_FAILED;

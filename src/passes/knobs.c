@@ -19,7 +19,6 @@ static const Knob KNOBS[] = {
     {{"split-spill-mode", "size default"}, FAMILY_ANY, "Where split ranges are spilled"},
     {{"disable-machine-cse", "true"}, FAMILY_ANY, "Recomputes repeated machine instructions"},
     {{"aggressive-machine-cse", "true"}, FAMILY_ANY, "Shares repeated instructions at any cost"},
-    {{"csuses-threshold", "0"}, FAMILY_ANY, "Uses examined before sharing an instruction"},
     {{"disable-2addr-hack", "false"}, FAMILY_X86, "Turns off scheduling for two-address code"},
     {{"huge-size-for-split", "0"}, FAMILY_ANY, "Size from which a constant's range is not split"},
     {{"greedy-reverse-local-assignment", "true"}, FAMILY_ANY, "Assigns registers bottom-up"},
@@ -34,7 +33,6 @@ static const Knob KNOBS[] = {
     {{"misched-prera-direction", "topdown bidirectional"}, FAMILY_ANY, "Direction of scheduling"},
     {{"pre-RA-sched", "source list-burr list-ilp"}, FAMILY_ANY, "Order of selected instructions"},
     {{"aggressive-ext-opt", "true"}, FAMILY_X86, "Reuses extended values across blocks"},
-    {{"disable-early-taildup", "true"}, FAMILY_ANY, "Duplicates no tails before allocation"},
     {{"enable-shrink-wrap", "false"}, FAMILY_ANY, "Moves prologues past early exits"},
     {{"x86-br-merging-base-cost", "-1 0"}, FAMILY_X86, "Cost up to which conditions are merged"},
     {{"x86-cmov-converter-force-all", "true"}, FAMILY_X86, "Turns conditional moves into branches"},
@@ -46,7 +44,6 @@ static const Knob KNOBS[] = {
     {{"disable-post-ra", "true"}, FAMILY_ARM, "Does not schedule after register allocation"},
     {{"disable-shifter-op", "true"}, FAMILY_ARM, "Folds no shifts into operands"},
     {{"arm-prera-ldst-opt-reorder-limit", "0"}, FAMILY_ARM, "Loads and stores moved to pair them"},
-    {{"use-tbaa-in-sched-mi", "false"}, FAMILY_ARM, "Lets types reorder memory accesses"},
 
     /* A large function can end up with two copies of one constant, at different addresses. */
     {{"arm-promote-constant", "true"},

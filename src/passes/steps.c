@@ -1,6 +1,7 @@
 /* The table of steps. A parameter's listed values are part of the lock format: add, never remove.
  * Weights are {module, early, late, finish}. A step's result must depend on the IR alone, or a
- * replay could differ; LLVM's gvn-sink is left out because it depends on addresses in memory. */
+ * replay could differ; LLVM's gvn-sink is left out because it depends on addresses in memory, and
+ * mergereturn because it breaks `musttail` calls. */
 #include "passes/step.h"
 
 extern const Step step_minsize, step_attributes, step_merge_tails, step_narrow_tables, step_arrange,
@@ -70,7 +71,6 @@ static const Step *const STEPS[] = {
     /* LLVM's control-flow passes. */
     STEP("break-crit-edges", "Puts a block on every critical edge", {0, 2, 6}),
     STEP("lower-switch", "Turns switches into trees of comparisons", {0, 3, 3}),
-    STEP("mergereturn", "Leaves one return in the function", {0, 1, 2}),
     STEP("simplifycfg", "Merges blocks, and turns branches into selects and tables", {3, 14, 16},
          .parameters = {{"forward-switch-cond"},
                         {"switch-range-to-icmp"},

@@ -8,11 +8,11 @@
 #include "recipe/sites.h"
 #include "recipe/tail_calls.h"
 
-static const char OPENING[] =
-    "memprof-remove-attributes,annotation2metadata,inferattrs,function(lower-expect),"
-    "coro-cond(coro-early),always-inline,coro-cond(cgscc(coro-split),coro-cleanup),globaldce";
+static const char OPENING[] = "memprof-remove-attributes,annotation2metadata,inferattrs,"
+                              "function(lower-expect),coro-early,always-inline,globaldce";
 static const char CLOSING[] =
-    "always-inline,function(lower-constant-intrinsics),alloc-token,elim-avail-extern,globaldce";
+    "coro-cond(cgscc(coro-split),coro-cleanup),always-inline,"
+    "function(lower-constant-intrinsics),alloc-token,elim-avail-extern,globaldce";
 static const char LAST[] = "globaldce";
 
 static void add_leg(Route *route, LegKind kind, const Gene *gene, Hash key) {

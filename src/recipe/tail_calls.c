@@ -93,8 +93,8 @@ bool tail_calls_hold(Machine *machine, LLVMModuleRef module, GError **error) {
 void tail_calls_release(LLVMModuleRef module) {
     FOR_EACH_FUNCTION (function, module) {
         FOR_EACH_BLOCK (block, function) {
-            LLVMValueRef call =
-                LLVMIsACallInst(LLVMGetPreviousInstruction(LLVMGetLastInstruction(block)));
+            LLVMValueRef exit = LLVMIsAReturnInst(LLVMGetLastInstruction(block));
+            LLVMValueRef call = exit ? LLVMIsACallInst(LLVMGetPreviousInstruction(exit)) : NULL;
             if (call &&
                 LLVMGetCallSiteStringAttribute(call, FUNCTION_INDEX, HELD, sizeof HELD - 1)) {
                 LLVMRemoveCallSiteStringAttribute(call, FUNCTION_INDEX, HELD, sizeof HELD - 1);

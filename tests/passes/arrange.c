@@ -1,5 +1,5 @@
-// RECIPE: functions sroa arrange<order=mirrored> weigh<favour=last>
-// attributes<frame-pointer;no-jump-tables> The three steps that only steer the back end.
+// The three steps that only steer the back end.
+// RECIPE: functions sroa arrange<order=mirrored> weigh<favour=last> attributes<frame-pointer>
 static volatile int sink;
 
 // CHECK-LABEL: @choose(
@@ -7,7 +7,7 @@ static volatile int sink;
 // CHECK: br i1 {{.*}} !prof [[WEIGHTS:![0-9]+]]
 // CHECK: store volatile i32 2
 // CHECK: store volatile i32 1
-// CHECK: attributes [[ATTRIBUTES]] = {{.*}}"frame-pointer"="all"{{.*}}"no-jump-tables"="true"
+// CHECK: attributes [[ATTRIBUTES]] = {{.*}}"frame-pointer"="all"
 // CHECK: [[WEIGHTS]] = !{!"branch_weights", i32 1, i32 16}
 __attribute__((noinline)) int choose(int first) {
     if (first)

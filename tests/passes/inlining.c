@@ -1,5 +1,4 @@
-// RECIPE: module sroa inline\ninline never tiny\ninline always tiny main 2\ninline always
-// bulky\ninline always kept
+// RECIPE: module sroa inline\ninline never tiny\ninline always tiny main 2\ninline always bulky\ninline always kept
 static volatile int sink;
 
 static int tiny(int x) {
