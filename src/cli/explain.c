@@ -54,13 +54,14 @@ static GPtrArray *choose_entries(const Lock *lock, GStrv sources, GError **error
     for (; sources && *sources; sources++) {
         g_autofree char *path = path_resolve(NULL, *sources);
         g_autofree char *name = lock_source_name(lock->path, path);
-        if (!lock_find(lock, &(Identity){name})) {
-            fail(error, ERROR_FAILED, "%s has no entry for %s", lock->path, name);
-            return NULL;
-        }
+        unsigned before = entries->len;
         for (unsigned i = 0; i < lock->entries->len; i++)
             if (g_str_equal(((Entry *)lock->entries->pdata[i])->identity.source, name))
                 g_ptr_array_add(entries, lock->entries->pdata[i]);
+        if (entries->len == before) {
+            fail(error, ERROR_FAILED, "%s has no entry for %s", lock->path, name);
+            return NULL;
+        }
     }
     return g_steal_pointer(&entries);
 }
@@ -88,7 +89,7 @@ static bool run(const char *const *argv, GError **error) {
     if (!g_file_test(common.lock, G_FILE_TEST_EXISTS))
         return fail(error, ERROR_FAILED, "there is no %s; run `hone tune` first", common.lock);
     interrupt_install();
-    g_autoptr(Lock) lock = lock_read(common.lock, error);
+    g_autoptr(Lock) lock = lock_read(common.lock, NULL, error);
     g_autoptr(GPtrArray) entries = lock ? choose_entries(lock, common.operands, error) : NULL;
     terminal_show_progress(&(Progress){"measuring each part"});
     g_autoptr(GPtrArray) explanations =

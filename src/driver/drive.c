@@ -17,12 +17,12 @@ static Drive consult_locks(const Call *call, GError **error) {
         g_autofree char *path = call_lock(call, *typed);
         if (!path)
             continue;
-        g_autoptr(Lock) lock = lock_read(path, error);
-        if (!lock)
-            return DRIVE_FAILED;
         g_autofree char *resolved = path_resolve(call->directory, *typed);
         g_autofree char *source = lock_source_name(path, resolved);
-        if (call->arguments->lists_dependencies || lock_find(lock, &(Identity){source}))
+        g_autoptr(Lock) lock = lock_read(path, source, error);
+        if (!lock)
+            return DRIVE_FAILED;
+        if (call->arguments->lists_dependencies || lock->entries->len > 0)
             return DRIVE_DONE;
     }
     return DRIVE_HAND_OVER;

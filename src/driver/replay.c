@@ -106,10 +106,10 @@ static Drive compile_under_lock(const Compile *compile, const char *lock_path, G
     const Call *call = compile->call;
     g_autofree char *path =
         call->journal ? g_build_filename(call->journal, TRIAL_LOCK, NULL) : g_strdup(lock_path);
-    g_autoptr(Lock) lock = lock_read(path, error);
+    g_autofree char *source = lock_source_name(lock_path, compile->source);
+    g_autoptr(Lock) lock = lock_read(path, source, error);
     if (!lock)
         return DRIVE_FAILED;
-    g_autofree char *source = lock_source_name(lock_path, compile->source);
     return lock_find(lock, &(Identity){source, compile->job->target_name})
                ? compile_with_recipe(compile, (Origin){path, source}, error)
                : compile_plain(compile, error);

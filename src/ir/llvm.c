@@ -27,6 +27,14 @@ bool global_has_section(LLVMValueRef global) {
     return section && *section;
 }
 
+bool module_has_flag(LLVMModuleRef module, const char *name) {
+    return LLVMGetModuleFlag(module, name, strlen(name)) != NULL;
+}
+
+unsigned metadata_kind(LLVMValueRef value, const char *name) {
+    return LLVMGetMDKindIDInContext(value_context(value), name, (unsigned)strlen(name));
+}
+
 bool function_is_tunable(LLVMValueRef function) {
     return !LLVMIsDeclaration(function) && !attribute_has(function, "optnone") &&
            !attribute_has(function, "naked");

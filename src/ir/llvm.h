@@ -42,6 +42,12 @@ unsigned operand_count(LLVMValueRef user);
 bool global_is_local(LLVMValueRef global);
 bool global_has_section(LLVMValueRef global);
 
+/* Whether the front end has set this flag on the module. */
+bool module_has_flag(LLVMModuleRef module, const char *name);
+
+/* The number of a kind of metadata, such as "prof". */
+unsigned metadata_kind(LLVMValueRef value, const char *name);
+
 /* Has a body that we may change: not `optnone`, not `naked`. */
 bool function_is_tunable(LLVMValueRef function);
 GPtrArray *tunable_functions(LLVMModuleRef module);

@@ -2,7 +2,7 @@
  * commonest ones in registers: integers, addresses, or the address of a function called often. */
 #include "ir/edit.h"
 #include "ir/flow.h"
-#include "passes/part.h"
+
 #include "passes/step.h"
 
 #include <llvm-c/Target.h>
@@ -23,12 +23,19 @@ static void group_free(void *data) {
     g_free(group);
 }
 
+/* Hardening makes a call through a pointer dearer or stricter than a direct one. */
+static bool guards_indirect_calls(LLVMValueRef caller) {
+    g_autofree char *features = attribute_value(caller, "target-features");
+    return module_has_flag(LLVMGetGlobalParent(caller), "cf-protection-branch") ||
+           attribute_has(caller, "branch-target-enforcement") ||
+           attribute_has(caller, "speculative_load_hardening") || strstr(features, "+retpoline") ||
+           strstr(features, "+lvi-cfi");
+}
+
 /* In a shared library, taking an outside function's address would end its lazy binding. */
 static bool may_call_by_address(LLVMValueRef call, LLVMValueRef callee, const Target *target) {
-    static const char executable[] = "PIE Level";
-    bool binds_lazily =
-        g_str_equal(target->relocation, "pic") && !global_is_local(callee) &&
-        !LLVMGetModuleFlag(LLVMGetGlobalParent(callee), executable, sizeof executable - 1);
+    bool binds_lazily = g_str_equal(target->relocation, "pic") && !global_is_local(callee) &&
+                        !module_has_flag(LLVMGetGlobalParent(callee), "PIE Level");
     return !binds_lazily && !LLVMGetIntrinsicID(callee) && LLVMIsACallInst(call) &&
            LLVMGetTailCallKind(call) != LLVMTailCallKindMustTail &&
            LLVMGetFunctionCallConv(callee) == LLVMGetInstructionCallConv(call) &&
@@ -104,6 +111,8 @@ static void copy_extensions(LLVMValueRef callee, LLVMValueRef call) {
 }
 
 static void run(LLVMValueRef function, const uint8_t *values, const Target *target) {
+    if (values[CALLEES] && guards_indirect_calls(function))
+        return;
     g_autoptr(Flow) flow = flow_new(function);
     g_autoptr(GPtrArray) groups = find_groups(function, flow, values[CALLEES], target);
     const Group *group = values[RANK] < groups->len ? groups->pdata[values[RANK]] : NULL;

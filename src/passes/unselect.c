@@ -8,8 +8,10 @@
 enum { INVERT, PART };
 enum { CONDITION, IF_TRUE, IF_FALSE };
 
+/* __builtin_unpredictable asks for no branch. */
 static bool is_scalar_select(LLVMValueRef instruction) {
     return LLVMIsASelectInst(instruction) &&
+           !LLVMGetMetadata(instruction, metadata_kind(instruction, "unpredictable")) &&
            LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(instruction, CONDITION))) ==
                LLVMIntegerTypeKind;
 }

@@ -9,7 +9,7 @@ enum { FAVOURED_WEIGHT = 16 };
 
 static void run(LLVMValueRef function, const uint8_t *values, const Target *target) {
     (void)target;
-    static const char kind[] = "prof";
+
     static const char tag[] = "branch_weights";
     LLVMContextRef context = value_context(function);
     Places places = {values[PART]};
@@ -26,7 +26,7 @@ static void run(LLVMValueRef function, const uint8_t *values, const Target *targ
             fields[i] = LLVMValueAsMetadata(LLVMConstInt(
                 LLVMInt32TypeInContext(context), i == favoured ? FAVOURED_WEIGHT : 1, false));
         LLVMSetMetadata(
-            exit, LLVMGetMDKindIDInContext(context, kind, sizeof kind - 1),
+            exit, metadata_kind(exit, "prof"),
             LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, fields, count + 1)));
     }
 }

@@ -60,10 +60,10 @@ void recipe_keep_bounds(Recipe *recipe) {
 }
 
 void guard_outlining(LLVMModuleRef module, const Target *target) {
-    static const char landing_pads[] = "cf-protection-branch";
+
     if (target->family != FAMILY_X86)
         return;
-    bool has_landing_pads = LLVMGetModuleFlag(module, landing_pads, sizeof landing_pads - 1);
+    bool has_landing_pads = module_has_flag(module, "cf-protection-branch");
     FOR_EACH_FUNCTION (function, module)
         if (!LLVMIsDeclaration(function) &&
             (has_landing_pads || global_has_section(function) || !function_is_tunable(function) ||

@@ -79,7 +79,7 @@ const Entry *lock_find(const Lock *lock, const Identity *identity) {
         const Identity *other = &entry->identity;
         int agreement = 2 * (other->flags == identity->flags) + (other->code == identity->code);
         if (agreement > best_agreement && g_str_equal(other->source, identity->source) &&
-            (!identity->target || g_str_equal(other->target, identity->target))) {
+            g_str_equal(other->target, identity->target)) {
             best = entry;
             best_agreement = agreement;
         }

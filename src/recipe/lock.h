@@ -44,9 +44,10 @@ Lock *lock_new(const char *path);
 void lock_free(Lock *lock);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lock, lock_free)
 
-/* Fails with ERROR_LOCK and the line at fault. */
-Lock *lock_parse(const char *path, const char *text, GError **error);
-Lock *lock_read(const char *path, GError **error);
+/* Fails with ERROR_LOCK and the line at fault. Given a source, reads only that source's entries, so
+ * that a compile does not pay for the size of its project. */
+Lock *lock_parse(const char *path, const char *text, const char *source, GError **error);
+Lock *lock_read(const char *path, const char *source, GError **error);
 
 /* Sorted, so equal locks give equal text. The caller frees it. */
 char *lock_format(Lock *lock);
@@ -54,8 +55,7 @@ char *lock_format(Lock *lock);
 /* Adds a copy. */
 void lock_add(Lock *lock, const Entry *entry);
 
-/* The entry with this source and target whose flags and code agree best, or NULL. A NULL target
- * matches any. */
+/* The entry with this source and target whose flags and code agree best, or NULL. */
 const Entry *lock_find(const Lock *lock, const Identity *identity);
 
 Identity identity_copy(const Identity *identity);

@@ -36,6 +36,17 @@ static void advance(Reader *reader) {
     }
 }
 
+/* Moves to the next entry without looking into this one, but for the marks of a merge conflict. */
+static void skip_entry(Reader *reader) {
+    for (const char *at; *(at = reader->next + strspn(reader->next, " \t")) && *at != '<' &&
+                         !g_str_has_prefix(at, "unit");
+         reader->line++) {
+        const char *end = strchrnul(at, '\n');
+        reader->next = end + (*end == '\n');
+    }
+    advance(reader);
+}
+
 static bool complain(const Reader *reader, const char *expected, GError **error) {
     if (word_matches(reader->keyword->str, CONFLICT_MARKERS))
         return fail(error, ERROR_LOCK,
@@ -103,6 +114,12 @@ static char *read_recipe(Reader *reader) {
     return g_string_free(recipe, false);
 }
 
+static bool is_at_other_unit(const Reader *reader, const char *source) {
+    g_autofree char *named =
+        source && is_at(reader, "unit") ? word_unescape(reader->rest->str) : NULL;
+    return named && !g_str_equal(named, source);
+}
+
 static bool read_entry(Reader *reader, Lock *lock, GError **error) {
     lock_add(lock, &(Entry){0});
     Entry *entry = lock->entries->pdata[lock->entries->len - 1];
@@ -119,7 +136,7 @@ static bool read_entry(Reader *reader, Lock *lock, GError **error) {
     return true;
 }
 
-Lock *lock_parse(const char *path, const char *text, GError **error) {
+Lock *lock_parse(const char *path, const char *text, const char *source, GError **error) {
     g_autoptr(GString) keyword = g_string_new(NULL);
     g_autoptr(GString) rest = g_string_new(NULL);
     Reader reader = {path, text_skip_mark(text), 0, keyword, rest};
@@ -127,13 +144,16 @@ Lock *lock_parse(const char *path, const char *text, GError **error) {
     g_autoptr(Lock) lock = lock_new(path);
     if (keyword->len && !read_version(&reader, error))
         return NULL;
-    while (keyword->len)
-        if (!read_entry(&reader, lock, error))
+    while (keyword->len) {
+        if (is_at_other_unit(&reader, source))
+            skip_entry(&reader);
+        else if (!read_entry(&reader, lock, error))
             return NULL;
+    }
     return g_steal_pointer(&lock);
 }
 
-Lock *lock_read(const char *path, GError **error) {
+Lock *lock_read(const char *path, const char *source, GError **error) {
     if (file_size(path) >> 20 >= LARGEST_LOCK_MIB) {
         fail(error, ERROR_LOCK, "%s: a lock may hold at most %d MiB", path, LARGEST_LOCK_MIB);
         return NULL;
@@ -146,7 +166,7 @@ Lock *lock_read(const char *path, GError **error) {
         fail(error, ERROR_LOCK, "%s: holds NUL bytes; a lock is UTF-8 text", path);
         return NULL;
     }
-    return lock_parse(path, text, error);
+    return lock_parse(path, text, source, error);
 }
 
 static void write_score(GString *text, const char *keyword, Score score) {

@@ -26,7 +26,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Choice, choice_clear)
 
 static bool choose_from_lock(const Handoff *handoff, LLVMModuleRef module, Choice *choice,
                              GError **error) {
-    g_autoptr(Lock) lock = lock_read(handoff->lock_path, error);
+    g_autoptr(Lock) lock = lock_read(handoff->lock_path, handoff->source, error);
     if (!lock)
         return false;
     Identity unit = {(char *)handoff->source, handoff->job->target_name, handoff->job->flags,

@@ -86,7 +86,8 @@ static void listen_to_drivers(const Note *note, void *data) {
  */
 static bool read_lock(Run *run, GError **error) {
     const char *path = run->options->lock_path;
-    run->lock = g_file_test(path, G_FILE_TEST_EXISTS) ? lock_read(path, error) : lock_new(path);
+    run->lock =
+        g_file_test(path, G_FILE_TEST_EXISTS) ? lock_read(path, NULL, error) : lock_new(path);
     for (unsigned i = 0; run->lock && i < run->lock->entries->len; i++) {
         const Entry *entry = run->lock->entries->pdata[i];
         g_autoptr(Recipe) recipe = recipe_parse(entry->recipe, path, entry->line, error);

@@ -6,8 +6,8 @@
 
 static const Target X86 = {.options = (const char *const[]){NULL}, .family = FAMILY_X86};
 
-#define HEADER                                                                                     \
-    "hone-lock 1\nunit a.c\ntarget t\nflags 1\ncode 2\nobjective size\nbaseline 9\ntuned 8\n"
+#define AFTER_UNIT "target t\nflags 1\ncode 2\nobjective size\nbaseline 9\ntuned 8\n"
+#define HEADER "hone-lock 1\nunit a.c\n" AFTER_UNIT
 
 static char *random_name(GRand *random) {
     static const char *const pieces[] = {"a",    " ", "é", "%",  "#",  "\n",
@@ -39,7 +39,7 @@ static Recipe *random_recipe(GRand *random) {
 }
 
 static char *reformat(const char *text) {
-    g_autoptr(Lock) lock = lock_parse("lock", text, NULL);
+    g_autoptr(Lock) lock = lock_parse("lock", text, NULL, NULL);
     assert_non_null(lock);
     for (unsigned i = 0; i < lock->entries->len; i++) {
         Entry *entry = lock->entries->pdata[i];
@@ -75,7 +75,7 @@ TEST(random_locks_survive_saving_in_any_editor) {
 
 static char *complaint_about(const char *text) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Lock) lock = lock_parse("lock", text, &error);
+    g_autoptr(Lock) lock = lock_parse("lock", text, NULL, &error);
     const Entry *entry = lock ? lock->entries->pdata[0] : NULL;
     g_autoptr(Recipe) recipe =
         entry ? recipe_parse(entry->recipe, "lock", entry->line, &error) : NULL;
@@ -112,6 +112,18 @@ TEST(faults_are_named_with_their_line) {
     assert_contains(complaint, "at most 64 steps");
 }
 
+TEST(one_source_can_be_read_alone) {
+    const char *text =
+        HEADER "module dce\nunit b.c\n" AFTER_UNIT "module gvn\n\nunit c.c\n" AFTER_UNIT;
+    g_autoptr(Lock) lock = lock_parse("lock", text, "b.c", NULL);
+    assert_int_equal(lock->entries->len, 1);
+    assert_string_equal(((Entry *)lock->entries->pdata[0])->recipe, "module gvn");
+    assert_int_equal(((Entry *)lock->entries->pdata[0])->line, 17);
+    g_autoptr(GError) error = NULL;
+    assert_null(lock_parse("lock", HEADER "<<<<<<< HEAD\n", "b.c", &error));
+    assert_contains(error->message, "lock:9: a merge conflict");
+}
+
 TEST(the_closest_entry_is_found_but_never_across_targets) {
     g_autoptr(Lock) lock = lock_new("lock");
     lock_add(lock, &(Entry){{"a.c", "pie", 1, 10}, "size", .recipe = "first"});
@@ -127,5 +139,6 @@ TEST(the_closest_entry_is_found_but_never_across_targets) {
 int main(void) {
     return RUN(cmocka_unit_test(random_locks_survive_saving_in_any_editor),
                cmocka_unit_test(faults_are_named_with_their_line),
+               cmocka_unit_test(one_source_can_be_read_alone),
                cmocka_unit_test(the_closest_entry_is_found_but_never_across_targets));
 }
