@@ -32,6 +32,14 @@ LLVMValueRef block_body(LLVMBasicBlockRef block) {
     return instruction;
 }
 
+LLVMValueRef block_first_splittable(LLVMBasicBlockRef block) {
+    LLVMValueRef first = block_body(block);
+    if (!LLVMGetPreviousBasicBlock(block))
+        FOR_EACH_INSTRUCTION (instruction, block)
+            first = LLVMIsAAllocaInst(instruction) ? LLVMGetNextInstruction(instruction) : first;
+    return first;
+}
+
 LLVMValueRef point_after(LLVMValueRef value) {
     if (LLVMIsACallInst(value) && LLVMGetTailCallKind(value) == LLVMTailCallKindMustTail)
         return NULL;

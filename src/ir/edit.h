@@ -11,6 +11,10 @@ void instruction_move_before(LLVMValueRef instruction, LLVMValueRef place);
 /* The first instruction after the block's phis and landing pad. */
 LLVMValueRef block_body(LLVMBasicBlockRef block);
 
+/* The first instruction before which the block may be split: the entry block's allocations must
+ * stay in it, to be part of the fixed frame. */
+LLVMValueRef block_first_splittable(LLVMBasicBlockRef block);
+
 /* Where an argument's or an instruction's value is first at hand, or NULL if nothing may be put
  * there. */
 LLVMValueRef point_after(LLVMValueRef value);

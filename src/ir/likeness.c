@@ -2,11 +2,16 @@
  * operands, kind by kind. */
 #include "ir/likeness.h"
 
+#include "support/words.h"
+
 #include <llvm-c/DebugInfo.h>
 
 /* Attributes of a call that only promise something, and so may be dropped. */
 static const char *const PROMISES[] = {
     "noundef", "nonnull", "dereferenceable", "dereferenceable_or_null", "range", "nofpclass"};
+
+static const char ARITHMETIC[] = "llvm.fmuladd.* llvm.smax.* llvm.smin.* llvm.umax.* llvm.umin.* "
+                                 "llvm.fshl.* llvm.fshr.* llvm.fabs.* llvm.bswap.*";
 
 static bool is_promise(LLVMAttributeRef attribute) {
     for (size_t i = 0; i < G_N_ELEMENTS(PROMISES) && !LLVMIsStringAttribute(attribute); i++)
@@ -57,11 +62,12 @@ static bool calls_are_alike(LLVMValueRef a, LLVMValueRef b) {
            LLVMGetTailCallKind(a) == LLVMGetTailCallKind(b) && attributes_agree(a, b);
 }
 
+/* A volatile access must not be split up for want of alignment. */
 static bool accesses_are_alike(LLVMValueRef a, LLVMValueRef b) {
-    return !LLVMGetVolatile(a) && !LLVMGetVolatile(b) &&
+    return LLVMGetVolatile(a) == LLVMGetVolatile(b) &&
+           (!LLVMGetVolatile(a) || LLVMGetAlignment(a) == LLVMGetAlignment(b)) &&
            LLVMGetOrdering(a) == LLVMAtomicOrderingNotAtomic &&
-           LLVMGetOrdering(b) == LLVMAtomicOrderingNotAtomic &&
-           LLVMGetAlignment(a) == LLVMGetAlignment(b);
+           LLVMGetOrdering(b) == LLVMAtomicOrderingNotAtomic;
 }
 
 static bool details_agree(LLVMValueRef a, LLVMValueRef b) {
@@ -72,32 +78,13 @@ static bool details_agree(LLVMValueRef a, LLVMValueRef b) {
     case LLVMStore:
         return accesses_are_alike(a, b);
     case LLVMGetElementPtr:
-        return LLVMGetGEPSourceElementType(a) == LLVMGetGEPSourceElementType(b) &&
-               LLVMGEPGetNoWrapFlags(a) == LLVMGEPGetNoWrapFlags(b);
+        return LLVMGetGEPSourceElementType(a) == LLVMGetGEPSourceElementType(b);
     case LLVMICmp:
-        return LLVMGetICmpPredicate(a) == LLVMGetICmpPredicate(b) &&
-               LLVMGetICmpSameSign(a) == LLVMGetICmpSameSign(b);
-    case LLVMAdd:
-    case LLVMSub:
-    case LLVMMul:
-    case LLVMShl:
-    case LLVMTrunc:
-        return LLVMGetNUW(a) == LLVMGetNUW(b) && LLVMGetNSW(a) == LLVMGetNSW(b);
-    case LLVMLShr:
-    case LLVMAShr:
-        return LLVMGetExact(a) == LLVMGetExact(b);
-    case LLVMOr:
-        return LLVMGetIsDisjoint(a) == LLVMGetIsDisjoint(b);
-    case LLVMZExt:
-        return LLVMGetNNeg(a) == LLVMGetNNeg(b);
-    case LLVMAnd:
-    case LLVMXor:
-    case LLVMSExt:
-    case LLVMSelect:
-    case LLVMPtrToInt:
-        return true;
-    default:
+        return LLVMGetICmpPredicate(a) == LLVMGetICmpPredicate(b);
+    case LLVMAddrSpaceCast:
         return false;
+    default:
+        return LLVMIsABinaryOperator(a) || LLVMIsACastInst(a) || LLVMIsASelectInst(a);
     }
 }
 
@@ -112,15 +99,29 @@ bool instructions_are_alike(LLVMValueRef a, LLVMValueRef b) {
            (!LLVMCanValueUseFastMathFlags(a) || LLVMGetFastMathFlags(a) == LLVMGetFastMathFlags(b));
 }
 
+/* An index that selects a field must be a constant. */
+static bool selects_field(LLVMValueRef gep, unsigned operand) {
+    LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
+    for (unsigned i = 2; i <= operand; i++) {
+        if (LLVMGetTypeKind(type) != LLVMArrayTypeKind)
+            return true;
+        type = LLVMGetElementType(type);
+    }
+    return false;
+}
+
 bool operand_may_vary(LLVMValueRef instruction, unsigned operand) {
     LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(instruction, operand)));
     if (kind != LLVMIntegerTypeKind && kind != LLVMPointerTypeKind && kind != LLVMDoubleTypeKind &&
         kind != LLVMFloatTypeKind)
         return false;
-    /* Later indices may select a field; most operands of intrinsics must stay as they are. */
     if (LLVMIsAGetElementPtrInst(instruction))
-        return operand <= 1;
+        return !selects_field(instruction, operand);
+    if (LLVMIsACallInst(instruction) && operand == LLVMGetNumArgOperands(instruction))
+        return !direct_callee(instruction);
+    /* Most operands of intrinsics must stay as they are. */
     return !LLVMIsAIntrinsicInst(instruction) ||
+           word_matches(value_name(direct_callee(instruction)), ARITHMETIC) ||
            (LLVMIsAMemIntrinsic(instruction) && kind == LLVMPointerTypeKind);
 }
 
@@ -135,9 +136,58 @@ static void weaken_attributes(LLVMValueRef merged, LLVMValueRef other) {
     }
 }
 
-void instruction_weaken(LLVMValueRef merged, LLVMValueRef other) {
-    if (LLVMIsACallInst(merged))
+static void weaken_flags(LLVMValueRef merged, LLVMValueRef other) {
+    switch (LLVMGetInstructionOpcode(merged)) {
+    case LLVMCall:
         weaken_attributes(merged, other);
+        break;
+    case LLVMLoad:
+    case LLVMStore:
+        LLVMSetAlignment(merged, MIN(LLVMGetAlignment(merged), LLVMGetAlignment(other)));
+        break;
+    case LLVMGetElementPtr:
+        LLVMGEPSetNoWrapFlags(merged, LLVMGEPGetNoWrapFlags(merged) & LLVMGEPGetNoWrapFlags(other));
+        break;
+    case LLVMICmp:
+        LLVMSetICmpSameSign(merged, LLVMGetICmpSameSign(merged) && LLVMGetICmpSameSign(other));
+        break;
+    case LLVMAdd:
+    case LLVMSub:
+    case LLVMMul:
+    case LLVMShl:
+    case LLVMTrunc:
+        LLVMSetNUW(merged, LLVMGetNUW(merged) && LLVMGetNUW(other));
+        LLVMSetNSW(merged, LLVMGetNSW(merged) && LLVMGetNSW(other));
+        break;
+    case LLVMLShr:
+    case LLVMAShr:
+    case LLVMUDiv:
+    case LLVMSDiv:
+        LLVMSetExact(merged, LLVMGetExact(merged) && LLVMGetExact(other));
+        break;
+    case LLVMOr:
+        LLVMSetIsDisjoint(merged, LLVMGetIsDisjoint(merged) && LLVMGetIsDisjoint(other));
+        break;
+    case LLVMZExt:
+    case LLVMUIToFP:
+        LLVMSetNNeg(merged, LLVMGetNNeg(merged) && LLVMGetNNeg(other));
+        break;
+    default:
+        break;
+    }
+}
+
+int instruction_cost(LLVMValueRef instruction) {
+    enum { CALL_COST = 2 };
+    if (!LLVMIsACallInst(instruction))
+        return !LLVMIsAGetElementPtrInst(instruction);
+    if (!LLVMIsAIntrinsicInst(instruction) || LLVMIsAMemIntrinsic(instruction))
+        return CALL_COST + (int)LLVMGetNumArgOperands(instruction);
+    return LLVMGetTypeKind(LLVMTypeOf(instruction)) != LLVMVoidTypeKind;
+}
+
+void instruction_weaken(LLVMValueRef merged, LLVMValueRef other) {
+    weaken_flags(merged, other);
     size_t count;
     LLVMValueMetadataEntry *entries =
         LLVMInstructionGetAllMetadataOtherThanDebugLoc(merged, &count);

@@ -9,6 +9,9 @@ bool instructions_are_alike(LLVMValueRef a, LLVMValueRef b);
 /* Whether the operand may become a phi. */
 bool operand_may_vary(LLVMValueRef instruction, unsigned operand);
 
-/* Drops the promises of `merged` (metadata, attributes) that `other`, which is alike, does not
- * make. */
+/* Roughly how many machine instructions it takes. */
+int instruction_cost(LLVMValueRef instruction);
+
+/* Drops the promises of `merged` (flags, alignment, metadata, attributes) that `other`, which is
+ * alike, does not make. */
 void instruction_weaken(LLVMValueRef merged, LLVMValueRef other);

@@ -1,6 +1,7 @@
 /* Small questions about values that the C API makes long. */
 #include "ir/llvm.h"
 
+#include <llvm-c/Target.h>
 #include <string.h>
 
 const char *value_name(LLVMValueRef value) {
@@ -15,6 +16,11 @@ LLVMContextRef value_context(LLVMValueRef value) {
 
 unsigned operand_count(LLVMValueRef user) {
     return (unsigned)LLVMGetNumOperands(user);
+}
+
+LLVMTypeRef word_type(LLVMValueRef function) {
+    return LLVMIntPtrTypeInContext(value_context(function),
+                                   LLVMGetModuleDataLayout(LLVMGetGlobalParent(function)));
 }
 
 bool global_is_local(LLVMValueRef global) {

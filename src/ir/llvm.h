@@ -38,6 +38,9 @@ const char *value_name(LLVMValueRef value);
 LLVMContextRef value_context(LLVMValueRef value);
 unsigned operand_count(LLVMValueRef user);
 
+/* The integer type as wide as a pointer, on the target of a function. */
+LLVMTypeRef word_type(LLVMValueRef function);
+
 /* Internal or private: every use is in this module. */
 bool global_is_local(LLVMValueRef global);
 bool global_has_section(LLVMValueRef global);

@@ -5,8 +5,6 @@
 #include "passes/registers.h"
 #include "passes/step.h"
 
-#include <llvm-c/Target.h>
-
 enum { RANK, ANYWHERE };
 
 typedef struct {
@@ -40,8 +38,7 @@ static int compare_uses(const void *a, const void *b) {
 }
 
 static void run(LLVMValueRef function, const uint8_t *values, const Target *target) {
-    LLVMTypeRef word = LLVMIntPtrTypeInContext(
-        value_context(function), LLVMGetModuleDataLayout(LLVMGetGlobalParent(function)));
+    LLVMTypeRef word = word_type(function);
     g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(Candidate));
     for (unsigned i = 0; i < LLVMCountParams(function); i++)
         consider(candidates, LLVMGetParam(function, i), word);

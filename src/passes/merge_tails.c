@@ -8,7 +8,7 @@
 #include "passes/step.h"
 
 enum { LEAST, PART };
-enum { LONGEST_TAIL = 24, MOST_RIVALS = 64, CALL_COST = 2, NO_MATCH = -1000 };
+enum { LONGEST_TAIL = 24, MOST_RIVALS = 64, NO_MATCH = -1000 };
 
 /* Instructions that each block must save, by the value of `least`. */
 static const int LEAST_SAVING[] = {2, 1, 3, 5};
@@ -75,9 +75,7 @@ static int saving_of(Pair pair) {
     int saving = pair.a->successor ? 0 : -1;
     for (unsigned i = 0; i < pair.length; i++) {
         LLVMValueRef a = pair.a->instructions[i];
-        bool is_call = LLVMIsACallInst(a) && (!LLVMIsAIntrinsicInst(a) || LLVMIsAMemIntrinsic(a));
-        saving += is_call ? CALL_COST + (int)LLVMGetNumArgOperands(a)
-                          : !LLVMIsACallInst(a) && !LLVMIsAGetElementPtrInst(a);
+        saving += instruction_cost(a);
         for (unsigned operand = 0; operand < operand_count(a); operand++) {
             Agreement agreement = compare(pair, LLVMGetOperand(a, operand),
                                           LLVMGetOperand(pair.b->instructions[i], operand));

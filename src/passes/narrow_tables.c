@@ -1,32 +1,12 @@
 /* A constant table of `int` often holds values that fit a byte. Where the unit only ever loads
  * single elements of such a table, this stores it in the narrowest type and extends each load. */
 #include "ir/edit.h"
+#include "ir/table.h"
 #include "passes/step.h"
 
 #include <llvm-c/Comdat.h>
 
-enum { BYTE_BITS = 8, FEWEST_ELEMENTS = 4 };
-
-typedef struct {
-    LLVMTypeRef type; /* NULL if no narrower one holds the values. */
-    bool is_signed;
-} Narrow;
-
-static Narrow find_narrow(LLVMValueRef contents, unsigned count, unsigned width) {
-    int64_t least = 0;
-    int64_t most = 0;
-    for (unsigned i = 0; i < count; i++) {
-        int64_t value = LLVMConstIntGetSExtValue(LLVMGetAggregateElement(contents, i));
-        least = MIN(least, value);
-        most = MAX(most, value);
-    }
-    for (unsigned bits = BYTE_BITS; bits < width; bits *= 2) {
-        int64_t half = (int64_t)1 << (bits - 1);
-        if (least >= 0 ? most < 2 * half : least >= -half && most < half)
-            return (Narrow){LLVMIntTypeInContext(value_context(contents), bits), least < 0};
-    }
-    return (Narrow){0};
-}
+enum { FEWEST_ELEMENTS = 4 };
 
 /* The index in `&table[index]`, or NULL if the use is anything else. */
 static LLVMValueRef index_of(LLVMValueRef address, LLVMTypeRef array) {
@@ -52,35 +32,22 @@ static bool is_only_indexed(LLVMValueRef table, LLVMTypeRef array) {
     return true;
 }
 
-static LLVMValueRef add_narrow_table(LLVMValueRef table, Narrow narrow, unsigned count) {
-    g_autofree LLVMValueRef *elements = g_new(LLVMValueRef, count);
+static void narrow(LLVMValueRef global, LLVMTypeRef array) {
+    unsigned count = (unsigned)LLVMGetArrayLength2(array);
+    g_autofree LLVMValueRef *entries = g_new0(LLVMValueRef, count);
     for (unsigned i = 0; i < count; i++)
-        elements[i] =
-            LLVMConstTrunc(LLVMGetAggregateElement(LLVMGetInitializer(table), i), narrow.type);
-    LLVMValueRef contents = LLVMConstArray2(narrow.type, elements, count);
-    g_autofree char *name = g_strconcat(value_name(table), ".narrow", NULL);
-    LLVMValueRef added = LLVMAddGlobal(LLVMGetGlobalParent(table), LLVMTypeOf(contents), name);
-    LLVMSetInitializer(added, contents);
-    LLVMSetGlobalConstant(added, true);
-    LLVMSetLinkage(added, LLVMGetLinkage(table));
-    LLVMSetUnnamedAddress(added, LLVMGlobalUnnamedAddr);
-    LLVMSetAlignment(added, LLVMGetIntTypeWidth(narrow.type) / BYTE_BITS);
-    return added;
-}
-
-static void replace_table(LLVMValueRef table, LLVMTypeRef array, Narrow narrow) {
-    LLVMValueRef added = add_narrow_table(table, narrow, (unsigned)LLVMGetArrayLength2(array));
-    FOR_EACH_USE (use, table) {
+        entries[i] = LLVMGetAggregateElement(LLVMGetInitializer(global), i);
+    if (table_plan(entries, count).stored == LLVMGetElementType(array))
+        return;
+    g_autofree char *name = g_strconcat(value_name(global), ".narrow", NULL);
+    Table table = table_add(LLVMGetGlobalParent(global), name, entries, count);
+    FOR_EACH_USE (use, global) {
         LLVMValueRef address = LLVMGetUser(use);
-        LLVMValueRef index = index_of(address, array);
         FOR_EACH_USE (further, address) {
             LLVMValueRef load = LLVMGetUser(further);
             g_auto(LLVMBuilderRef) builder = builder_before(load);
-            LLVMValueRef element =
-                LLVMBuildLoad2(builder, narrow.type,
-                               LLVMBuildGEP2(builder, narrow.type, added, &index, 1, ""), "");
-            LLVMReplaceAllUsesWith(
-                load, LLVMBuildIntCast2(builder, element, LLVMTypeOf(load), narrow.is_signed, ""));
+            LLVMReplaceAllUsesWith(load,
+                                   table_build_load(&table, builder, index_of(address, array)));
             LLVMInstructionEraseFromParent(load);
         }
         LLVMInstructionEraseFromParent(address);
@@ -98,14 +65,9 @@ static void run(LLVMModuleRef module, const uint8_t *values, const Target *targe
     (void)values, (void)target;
     FOR_EACH_GLOBAL (table, module) {
         LLVMTypeRef array = LLVMGlobalGetValueType(table);
-        if (!is_private_table(table) || LLVMGetArrayLength2(array) < FEWEST_ELEMENTS ||
-            LLVMGetTypeKind(LLVMGetElementType(array)) != LLVMIntegerTypeKind ||
-            !is_only_indexed(table, array))
-            continue;
-        Narrow narrow = find_narrow(LLVMGetInitializer(table), (unsigned)LLVMGetArrayLength2(array),
-                                    LLVMGetIntTypeWidth(LLVMGetElementType(array)));
-        if (narrow.type)
-            replace_table(table, array, narrow);
+        if (is_private_table(table) && LLVMGetArrayLength2(array) >= FEWEST_ELEMENTS &&
+            is_only_indexed(table, array))
+            narrow(table, array);
     }
 }
 

@@ -5,8 +5,6 @@
 
 #include "passes/step.h"
 
-#include <llvm-c/Target.h>
-
 enum { CALLEES, RANK };
 enum { LEAST_USES = 3 };
 
@@ -67,8 +65,7 @@ static int compare_groups(const void *a, const void *b) {
 /* The commonest first. */
 static GPtrArray *find_groups(LLVMValueRef function, const Flow *flow, bool callees,
                               const Target *target) {
-    LLVMTypeRef word = LLVMIntPtrTypeInContext(
-        value_context(function), LLVMGetModuleDataLayout(LLVMGetGlobalParent(function)));
+    LLVMTypeRef word = word_type(function);
     GPtrArray *groups = g_ptr_array_new_with_free_func(group_free);
     g_autoptr(GHashTable) by_constant = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < flow->blocks->len; i++) {

@@ -50,22 +50,14 @@ static LLVMValueRef unselect(LLVMValueRef select, bool invert) {
     return select;
 }
 
-/* Only the entry block's allocations are part of the fixed frame. */
-static bool precedes_allocation(LLVMValueRef instruction) {
-    while (instruction && !LLVMIsAAllocaInst(instruction))
-        instruction = LLVMGetNextInstruction(instruction);
-    return instruction != NULL;
-}
-
 static void run(LLVMValueRef function, const uint8_t *values, const Target *target) {
     (void)target;
     Places places = {values[PART]};
     g_autoptr(GPtrArray) blocks = flow_order(function, true);
     for (unsigned i = 0; i < blocks->len; i++) {
-        for (LLVMValueRef at = LLVMGetFirstInstruction(blocks->pdata[i]); at;) {
-            bool is_place = is_scalar_select(at) &&
-                            LLVMTypeOf(at) != LLVMTypeOf(LLVMGetOperand(at, CONDITION)) &&
-                            !(i == 0 && precedes_allocation(at));
+        for (LLVMValueRef at = block_first_splittable(blocks->pdata[i]); at;) {
+            bool is_place =
+                is_scalar_select(at) && LLVMTypeOf(at) != LLVMTypeOf(LLVMGetOperand(at, CONDITION));
             at = is_place && places_take(&places) ? unselect(at, values[INVERT])
                                                   : LLVMGetNextInstruction(at);
         }

@@ -3,7 +3,7 @@
 #include "recipe/priors.h"
 
 #define X86 FAMILY_X86
-#define RISC (FAMILY_ANY & ~FAMILY_X86)
+
 #define ANY FAMILY_ANY
 
 #define PREPARE "module minsize simplifycfg sroa early-cse ipsccp globalopt "
@@ -11,7 +11,7 @@
     " deadargelim globalopt narrow-tables\nfinish constmerge "                                     \
     "rel-lookup-table-converter\nfunctions "
 #define THREADING                                                                                  \
-    "early-cse<memssa> jump-threading simplifycfg<forward-switch-cond;"                            \
+    "roll<tables> early-cse<memssa> jump-threading simplifycfg<forward-switch-cond;"               \
     "switch-range-to-icmp;sink-common-insts;no-simplify-cond-branch;"                              \
     "simplifycfg-branch-fold-threshold=0> gvn merge-tails separate-const-offset-from-gep "         \
     "aggressive-instcombine sccp tailcallelim reassociate loop-rotate break-crit-edges "           \
@@ -19,7 +19,7 @@
     "correlated-propagation dse speculative-execution jump-threading loop-rotate "                 \
     "merge-tails consthoist codegenprepare rebase<least=14>"
 #define FOLDING                                                                                    \
-    "early-cse<memssa> simplifycfg<switch-range-to-icmp> instcombine "                             \
+    "roll<tables> early-cse<memssa> simplifycfg<switch-range-to-icmp> instcombine "                \
     "simplifycfg<forward-switch-cond;switch-range-to-icmp;sink-common-insts;"                      \
     "no-speculate-blocks;simplifycfg-branch-fold-threshold=0> "                                    \
     "jump-threading<jump-threading-threshold=12> instcombine "                                     \
@@ -39,10 +39,11 @@
     "simplifycfg<switch-range-to-icmp;switch-to-lookup;hoist-common-insts;"                        \
     "sink-common-insts> consthoist codegenprepare rebase"
 #define LOWERING                                                                                   \
-    "gvn-hoist merge-tails<least=1> simplifycfg<forward-switch-cond;switch-range-to-icmp;"         \
-    "switch-to-arithmetic;switch-to-lookup;no-keep-loops;hoist-common-insts;"                      \
-    "sink-common-insts;bonus-inst-threshold=0> instcombine div-rem-pairs tailcallelim "            \
-    "merge-tails consthoist typepromotion codegenprepare rebase"
+    "roll<tables> gvn-hoist merge-tails<least=1> simplifycfg<forward-switch-cond;"                 \
+    "switch-range-to-icmp;switch-to-arithmetic;switch-to-lookup;no-keep-loops;"                    \
+    "hoist-common-insts;sink-common-insts;bonus-inst-threshold=0> instcombine "                    \
+    "div-rem-pairs tailcallelim merge-tails consthoist typepromotion codegenprepare "              \
+    "rebase"
 
 const char STOCK_FUNCTION[] =
     "simplify float2int loop-rotate<no-header-duplication> loop-deletion infer-alignment "
@@ -60,12 +61,12 @@ const Prior PRIOR_KNOBS[] = {
 };
 
 const Prior PRIOR_UNITS[] = {
-    {X86, PREPARE "inline<bonus-inst-threshold=0>" TIDY FOLDING},
-    {ANY, PREPARE "inline<bonus-inst-threshold=0>" TIDY THREADING},
+    {ANY, PREPARE "inline-plain<inline-call-penalty=0>" TIDY THREADING},
+    {ANY, PREPARE "inline<inline-call-penalty=0;bonus-inst-threshold=0>" TIDY FOLDING},
+    {ANY, PREPARE "inline<bonus-inst-threshold=0>" TIDY LOOPING},
     {ANY, PREPARE "instcombine simplifycfg inline-simplify<bonus-inst-threshold=0>" TIDY LOWERING},
-    {ANY, PREPARE "inline-plain" TIDY LOOPING},
-    {RISC, PREPARE "inline-plain" TIDY FOLDING},
-    {ANY, "module minsize stock" TIDY "merge-tails consthoist typepromotion codegenprepare rebase"},
+    {ANY,
+     "module minsize stock" TIDY "roll merge-tails consthoist typepromotion codegenprepare rebase"},
     {0},
 };
 
@@ -75,7 +76,7 @@ const Prior PRIOR_FUNCTIONS[] = {
           "slide merge-tails<least=1> attributes<no-jump-tables> return-early "
           "weigh<favour=first> reassociate"},
     {ANY, THREADING},
-    {ANY, "jump-threading gvn<gvn-max-block-speculations=0> merge-tails instcombine "
+    {ANY, "roll jump-threading gvn<gvn-max-block-speculations=0> merge-tails instcombine "
           "simplifycfg<simplifycfg-branch-fold-threshold=0> loop-rotate merge-tails "
           "indvars<indvars-widen-indvars=false> gvn gvn-hoist sccp dse "
           "simplifycfg<switch-range-to-icmp;switch-to-lookup;hoist-common-insts;"
@@ -104,13 +105,12 @@ const PriorEdit PRIOR_EDITS[] = {
     {PART_MODULE, ANY, ZONE_PIVOT, "inline<inline-call-penalty=0;bonus-inst-threshold=0>"},
     {PART_MODULE, ANY, ZONE_PIVOT, "inline-plain<inline-threshold=-20>"},
     {PART_MODULE, ANY, ZONE_PIVOT, "inline-simplify<inline-call-penalty=0>"},
-    {PART_MODULE, ANY, ZONE_PIVOT, "inline-simplify"},
+    {PART_MODULE, ANY, ZONE_PIVOT, "inline-plain"},
     {PART_MODULE, ANY, ZONE_PIVOT, "inline"},
     {PART_MODULE, ANY, ZONE_PIVOT, "inline-plain<inline-call-penalty=0>"},
     {PART_MODULE, ANY, ZONE_AFTER, "ipsccp"},
     {PART_MODULE, ANY, ZONE_BEFORE, "argpromotion"},
     {PART_MODULE, ANY, ZONE_AFTER, "mergefunc"},
-    {PART_MODULE, ANY, ZONE_AFTER, "inline-simplify"},
     {PART_FUNCTIONS, ANY, ZONE_AFTER, "share<callees>"},
     {PART_FUNCTIONS, ANY, ZONE_AFTER, "confine"},
     {PART_FUNCTIONS, ANY, ZONE_AFTER, "jump-threading<jump-threading-across-loop-headers=true>"},
@@ -119,6 +119,7 @@ const PriorEdit PRIOR_EDITS[] = {
     {PART_FUNCTIONS, ANY, ZONE_AFTER, "arrange<order=before-successor>"},
     {PART_FUNCTIONS, ANY, ZONE_AFTER, "merge-tails<least=1>"},
     {PART_FUNCTIONS, ANY, ZONE_AFTER, "sink"},
+    {PART_FUNCTIONS, ANY, ZONE_BEFORE, "roll<tables;least=1>"},
     {PART_FUNCTIONS, ANY, ZONE_AFTER, "confine<rank=2>"},
     {PART_FUNCTIONS, ANY, ZONE_AFTER, "share<callees;rank=2>"},
     {PART_FUNCTIONS, X86, ZONE_BEFORE, "return-early"},
