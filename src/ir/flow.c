@@ -50,6 +50,11 @@ static unsigned common_dominator(const Flow *flow, unsigned a, unsigned b) {
     return a;
 }
 
+bool flow_dominates(const Flow *flow, LLVMBasicBlockRef above, LLVMBasicBlockRef below) {
+    return common_dominator(flow, place_of(flow, above), place_of(flow, below)) ==
+           place_of(flow, above);
+}
+
 /* Each block narrows its successors' dominators. In reverse postorder it has one by then itself. */
 static bool narrow_dominators(const Flow *flow) {
     bool changed = false;

@@ -19,6 +19,9 @@ GPtrArray *flow_order(LLVMValueRef function, bool from_last);
 
 bool flow_reaches(const Flow *flow, LLVMBasicBlockRef block);
 
+/* Both blocks must be reachable. */
+bool flow_dominates(const Flow *flow, LLVMBasicBlockRef above, LLVMBasicBlockRef below);
+
 /* The last instruction before which a value can be computed to serve all these users, which are
  * reachable instructions other than phis. */
 LLVMValueRef flow_latest_point(const Flow *flow, const GPtrArray *users);

@@ -99,6 +99,10 @@ bool instructions_are_alike(LLVMValueRef a, LLVMValueRef b) {
            (!LLVMCanValueUseFastMathFlags(a) || LLVMGetFastMathFlags(a) == LLVMGetFastMathFlags(b));
 }
 
+bool call_is_arithmetic(LLVMValueRef call) {
+    return word_matches(value_name(LLVMGetCalledValue(call)), ARITHMETIC);
+}
+
 /* An index that selects a field must be a constant. */
 static bool selects_field(LLVMValueRef gep, unsigned operand) {
     LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
@@ -120,8 +124,7 @@ bool operand_may_vary(LLVMValueRef instruction, unsigned operand) {
     if (LLVMIsACallInst(instruction) && operand == LLVMGetNumArgOperands(instruction))
         return !direct_callee(instruction);
     /* Most operands of intrinsics must stay as they are. */
-    return !LLVMIsAIntrinsicInst(instruction) ||
-           word_matches(value_name(direct_callee(instruction)), ARITHMETIC) ||
+    return !LLVMIsAIntrinsicInst(instruction) || call_is_arithmetic(instruction) ||
            (LLVMIsAMemIntrinsic(instruction) && kind == LLVMPointerTypeKind);
 }
 
@@ -179,24 +182,41 @@ static void weaken_flags(LLVMValueRef merged, LLVMValueRef other) {
 
 int instruction_cost(LLVMValueRef instruction) {
     enum { CALL_COST = 2 };
+    if (LLVMIsABranchInst(instruction))
+        return LLVMIsConditional(instruction);
     if (!LLVMIsACallInst(instruction))
-        return !LLVMIsAGetElementPtrInst(instruction);
+        return !LLVMIsAGetElementPtrInst(instruction) && !LLVMIsACastInst(instruction);
     if (!LLVMIsAIntrinsicInst(instruction) || LLVMIsAMemIntrinsic(instruction))
         return CALL_COST + (int)LLVMGetNumArgOperands(instruction);
     return LLVMGetTypeKind(LLVMTypeOf(instruction)) != LLVMVoidTypeKind;
 }
 
-void instruction_weaken(LLVMValueRef merged, LLVMValueRef other) {
-    weaken_flags(merged, other);
+static GArray *metadata_kinds(LLVMValueRef instruction) {
     size_t count;
     LLVMValueMetadataEntry *entries =
-        LLVMInstructionGetAllMetadataOtherThanDebugLoc(merged, &count);
-    for (unsigned i = 0; i < count; i++) {
-        unsigned kind = LLVMValueMetadataEntriesGetKind(entries, i);
+        LLVMInstructionGetAllMetadataOtherThanDebugLoc(instruction, &count);
+    GArray *kinds = g_array_new(false, false, sizeof(unsigned));
+    for (unsigned i = 0; i < count; i++)
+        g_array_append_vals(kinds, &(unsigned){LLVMValueMetadataEntriesGetKind(entries, i)}, 1);
+    LLVMDisposeValueMetadataEntries(entries);
+    return kinds;
+}
+
+void instruction_keep_only(LLVMValueRef instruction, const char *metadata) {
+    g_autoptr(GArray) kinds = metadata_kinds(instruction);
+    for (unsigned i = 0; i < kinds->len; i++)
+        if (g_array_index(kinds, unsigned, i) != metadata_kind(instruction, metadata))
+            LLVMSetMetadata(instruction, g_array_index(kinds, unsigned, i), NULL);
+}
+
+void instruction_weaken(LLVMValueRef merged, LLVMValueRef other) {
+    weaken_flags(merged, other);
+    g_autoptr(GArray) kinds = metadata_kinds(merged);
+    for (unsigned i = 0; i < kinds->len; i++) {
+        unsigned kind = g_array_index(kinds, unsigned, i);
         if (LLVMGetMetadata(merged, kind) != LLVMGetMetadata(other, kind))
             LLVMSetMetadata(merged, kind, NULL);
     }
-    LLVMDisposeValueMetadataEntries(entries);
 
     /* Code that stands for two source lines belongs to neither: line 0. */
     LLVMMetadataRef scope =

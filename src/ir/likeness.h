@@ -15,3 +15,9 @@ int instruction_cost(LLVMValueRef instruction);
 /* Drops the promises of `merged` (flags, alignment, metadata, attributes) that `other`, which is
  * alike, does not make. */
 void instruction_weaken(LLVMValueRef merged, LLVMValueRef other);
+
+/* Drops all metadata but this kind and the source position. */
+void instruction_keep_only(LLVMValueRef instruction, const char *metadata);
+
+/* Whether the call is to an intrinsic that computes its result from any operands. */
+bool call_is_arithmetic(LLVMValueRef call);

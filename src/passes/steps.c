@@ -4,9 +4,9 @@
  * mergereturn because it breaks `musttail` calls. */
 #include "passes/step.h"
 
-extern const Step step_minsize, step_roll, step_attributes, step_merge_tails, step_narrow_tables,
-    step_arrange, step_confine, step_rebase, step_recompute, step_return_early, step_share,
-    step_slide, step_unselect, step_weigh;
+extern const Step step_minsize, step_outline, step_roll, step_attributes, step_merge_tails,
+    step_narrow_tables, step_arrange, step_confine, step_rebase, step_recompute, step_return_early,
+    step_share, step_slide, step_unselect, step_weigh;
 
 #define STEP(...) (&(const Step){__VA_ARGS__})
 #define OPTION(name, values) {name, values, true}
@@ -170,6 +170,7 @@ static const Step *const STEPS[] = {
     &step_rebase,
     &step_recompute,
     &step_return_early,
+    &step_outline,
     &step_roll,
     &step_share,
     &step_slide,

@@ -18,6 +18,18 @@ static void add_steps(Sequence *steps, const Space *space, GRand *random, unsign
         space_add_gene(space, random, steps);
 }
 
+/* Searches reach our module passes by design, far more often than their weights would. */
+static void add_own_steps(Sequence *steps, const Pool *pool, const Target *target, GRand *random) {
+    for (unsigned kind = 0; kind < step_count(); kind++) {
+        if (!step_at(kind)->run_module || !pool_has_step(pool, kind, target) ||
+            g_rand_boolean(random))
+            continue;
+        g_autoptr(Space) alone = space_of_step(kind);
+        Gene gene = space_draw_gene(alone, random, ZONE_EARLY);
+        sequence_insert(steps, steps->length - random_below(random, steps->length / 2 + 1), gene);
+    }
+}
+
 static void draw_knobs(Recipe *recipe, const Pool *pool, const Target *target, GRand *random) {
     for (unsigned kind = 0; kind < knob_count(); kind++)
         if (pool_has_knob(pool, kind, target) && random_below(random, KNOB_ODDS) == 0)
@@ -46,6 +58,7 @@ Recipe *recipe_draw(LLVMModuleRef module, const Pool *pool, const Target *target
     g_autoptr(Space) of_function = space_of_part(PART_FUNCTIONS, pool, target);
     g_autoptr(Space) of_finish = space_of_part(PART_FINISH, pool, target);
     add_steps(&recipe->parts[PART_MODULE], of_module, random, MOST_MODULE_STEPS);
+    add_own_steps(&recipe->parts[PART_MODULE], pool, target, random);
     add_steps(&recipe->parts[PART_FINISH], of_finish, random, MOST_FINISH_STEPS);
     FOR_EACH_FUNCTION (function, module) {
         if (!function_is_tunable(function))

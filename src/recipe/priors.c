@@ -66,7 +66,7 @@ const Prior PRIOR_UNITS[] = {
     {ANY, PREPARE "inline<bonus-inst-threshold=0>" TIDY LOOPING},
     {ANY, PREPARE "instcombine simplifycfg inline-simplify<bonus-inst-threshold=0>" TIDY LOWERING},
     {ANY,
-     "module minsize stock" TIDY "roll merge-tails consthoist typepromotion codegenprepare rebase"},
+     "module stock minsize" TIDY "roll merge-tails consthoist typepromotion codegenprepare rebase"},
     {0},
 };
 
@@ -108,6 +108,7 @@ const PriorEdit PRIOR_EDITS[] = {
     {PART_MODULE, ANY, ZONE_PIVOT, "inline-plain"},
     {PART_MODULE, ANY, ZONE_PIVOT, "inline"},
     {PART_MODULE, ANY, ZONE_PIVOT, "inline-plain<inline-call-penalty=0>"},
+    {PART_MODULE, ANY, ZONE_PIVOT, "inline-simplify<inline-threshold=50>"},
     {PART_MODULE, ANY, ZONE_AFTER, "ipsccp"},
     {PART_MODULE, ANY, ZONE_BEFORE, "argpromotion"},
     {PART_MODULE, ANY, ZONE_AFTER, "mergefunc"},

@@ -90,3 +90,10 @@ Space *space_of_part(Part part, const Pool *pool, const Target *target) {
     }
     return space;
 }
+
+Space *space_of_step(unsigned kind) {
+    Space *space = space_new(LONGEST_SEQUENCE);
+    Symbol symbol = symbol_of(kind, PART_MODULE);
+    g_array_append_val(space->symbols, symbol);
+    return space;
+}

@@ -16,3 +16,6 @@ Sequence starts_stock_function(void);
 
 /* The steps that a search may put in one part of a recipe, which is not PART_KNOBS. */
 Space *space_of_part(Part part, const Pool *pool, const Target *target);
+
+/* One step alone. */
+Space *space_of_step(unsigned kind);

@@ -33,8 +33,8 @@ struct Search {
 /* Ends with NULL. The first is the default. */
 extern const Method *const METHODS[];
 
-/* Not for users to choose: it only ever simplifies its start. */
-extern const Method method_minimise;
+/* Not for users to choose: one only simplifies its start, and the other only sets one gene. */
+extern const Method method_minimise, method_sweep;
 
 /* `space` must outlive the search. */
 Search *search_new(const Method *method, const Space *space, const Sequence *start, Score score,

@@ -32,6 +32,7 @@ void hunt_run(Hunt *hunt, Allowance allowance);
 void stage_starts(Hunt *hunt, Unit *unit, Allowance *allowance);
 void stage_knobs(Hunt *hunt, Unit *unit, Allowance *allowance);
 void stage_module(Hunt *hunt, Unit *unit, Allowance *allowance);
+void stage_outlining(Hunt *hunt, Unit *unit, Allowance *allowance);
 void stage_finish(Hunt *hunt, Unit *unit, Allowance *allowance);
 void stage_inlining(Hunt *hunt, Unit *unit, Allowance *allowance);
 void stage_minimise(Hunt *hunt, Unit *unit, Allowance *allowance);

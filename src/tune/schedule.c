@@ -15,7 +15,8 @@ typedef struct {
 static const Stage STAGES[] = {
     {"trying starting points", stage_starts, 0.5},
     {"searching knobs", stage_knobs, 0.12},
-    {"searching module steps", stage_module, 0.1},
+    {"searching module steps", stage_module, 0.08},
+    {"searching outlining", stage_outlining, 0.2},
     {"searching inlining", stage_inlining, 0.15},
     {"searching functions", NULL, 0.8},
     {"searching last steps", stage_finish, 0.2},

@@ -37,6 +37,7 @@ typedef struct {
     const Method *method;
     unsigned batch;
     unsigned patience;
+    const Space *space; /* NULL for that of the part. */
 } Errand;
 
 static bool run_batch(Hunt *hunt, Unit *unit, Search *search, Errand errand, Allowance *allowance) {
@@ -55,9 +56,9 @@ static bool run_batch(Hunt *hunt, Unit *unit, Search *search, Errand errand, All
 
 static void search_part(Hunt *hunt, Unit *unit, Errand errand, Allowance *allowance) {
     g_autoptr(Space) space = space_of_part(errand.part, hunt->pool, &unit->job->target);
-    g_autoptr(Search) search =
-        search_new(errand.method, space, &unit->best->parts[errand.part], unit->score,
-                   hash_number(hunt->seed, unit->identity.code));
+    g_autoptr(Search) search = search_new(errand.method, errand.space ? errand.space : space,
+                                          &unit->best->parts[errand.part], unit->score,
+                                          hash_number(hunt->seed, unit->identity.code));
     while (!allowance_is_spent(allowance) && search->stalled < errand.patience &&
            run_batch(hunt, unit, search, errand, allowance))
         continue;
@@ -65,6 +66,31 @@ static void search_part(Hunt *hunt, Unit *unit, Errand errand, Allowance *allowa
 
 void stage_module(Hunt *hunt, Unit *unit, Allowance *allowance) {
     search_part(hunt, unit, (Errand){PART_MODULE, hunt->method, BATCH, MODULE_PATIENCE}, allowance);
+}
+
+/* `outline` pays only with the right choice of regions, which edits at random would seldom find. So
+ * it is put in with none chosen, before and then after inlining, and its parameters are swept. */
+void stage_outlining(Hunt *hunt, Unit *unit, Allowance *allowance) {
+    static const Zone zones[] = {ZONE_BEFORE, ZONE_AFTER};
+    Gene idle;
+    step_read("outline<least=100000>", &idle, NULL);
+    if (!pool_has_step(hunt->pool, idle.kind, &unit->job->target) ||
+        sequence_find(&unit->best->parts[PART_MODULE], idle.kind) >= 0)
+        return;
+    g_autoptr(Space) space = space_of_part(PART_MODULE, hunt->pool, &unit->job->target);
+    g_autoptr(Space) alone = space_of_step(idle.kind);
+    for (size_t i = 0; i < G_N_ELEMENTS(zones) && !allowance_is_spent(allowance); i++) {
+        Sequence steps = unit->best->parts[PART_MODULE];
+        unsigned pivot = space_find_pivot(space, &steps);
+        sequence_insert(&steps, MIN(pivot + (zones[i] == ZONE_AFTER), steps.length), idle);
+        g_autoptr(Recipe) before = recipe_copy(unit->best);
+        Score score = unit->score;
+        recipe_replace(&unit->best, with_part(unit, PART_MODULE, &steps));
+        search_part(hunt, unit, (Errand){PART_MODULE, &method_sweep, 1, G_MAXUINT, alone},
+                    allowance);
+        if (unit->score == score)
+            recipe_replace(&unit->best, g_steal_pointer(&before));
+    }
 }
 
 void stage_finish(Hunt *hunt, Unit *unit, Allowance *allowance) {
