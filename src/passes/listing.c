@@ -59,6 +59,19 @@ static bool may_share(LLVMValueRef function) {
            (convention == LLVMCCallConv || convention == LLVMFastCallConv);
 }
 
+/* A program may rely on such a call to take no stack, and another function between would. */
+static bool may_be_repeating_tail_call(LLVMValueRef call, LLVMValueRef function) {
+    LLVMValueRef callee = direct_callee(call);
+    if (LLVMGetCalledFunctionType(call) != LLVMGlobalGetValueType(function) ||
+        (callee && LLVMIsDeclaration(callee)))
+        return false;
+    for (LLVMValueRef later = call; (later = LLVMGetNextInstruction(later));)
+        if (LLVMIsABranchInst(later) ? LLVMIsConditional(later)
+                                     : LLVMIsACallInst(later) && !LLVMIsAIntrinsicInst(later))
+            return false;
+    return true;
+}
+
 static bool may_leave(LLVMValueRef instruction, LLVMValueRef function) {
     if (LLVMIsABranchInst(instruction) || LLVMIsAUnreachableInst(instruction) ||
         LLVMIsAPHINode(instruction))
@@ -66,10 +79,7 @@ static bool may_leave(LLVMValueRef instruction, LLVMValueRef function) {
     if (LLVMIsAIntrinsicInst(instruction) && !LLVMIsAMemIntrinsic(instruction) &&
         !call_is_arithmetic(instruction))
         return false;
-    /* It may be a tail call that the program relies on. */
-    if (LLVMIsACallInst(instruction) &&
-        LLVMGetCalledFunctionType(instruction) == LLVMGlobalGetValueType(function) &&
-        (!direct_callee(instruction) || !LLVMIsDeclaration(direct_callee(instruction))))
+    if (LLVMIsACallInst(instruction) && may_be_repeating_tail_call(instruction, function))
         return false;
     return instructions_are_alike(instruction, instruction);
 }
