@@ -6,6 +6,7 @@ Prints each failure with the command that repeats it, and exits 1 if there was a
 import argparse
 import os
 import random
+import re
 import shlex
 import subprocess
 import sys
@@ -31,6 +32,7 @@ class Case:
     """A program that checks itself or prints a result, and needs no input."""
     arguments: tuple[str, ...]
     run_with: tuple[str, ...] = ()
+    may_loop: bool = False
 
 
 def csmith_case(number: int) -> Case:
@@ -38,7 +40,7 @@ def csmith_case(number: int) -> Case:
     if not path.exists():
         subprocess.run(["csmith", "--seed", str(number), "--max-funcs", "6", "--no-packed-struct",
                         "--output", path], cwd=WORK, check=True)
-    return Case(("-I/usr/include/csmith", str(path)))
+    return Case(("-I/usr/include/csmith", str(path)), may_loop=True)
 
 
 def csmith(count: int, seed: int) -> list[Case]:
@@ -46,7 +48,7 @@ def csmith(count: int, seed: int) -> list[Case]:
 
 
 def torture(count: int, seed: int) -> list[Case]:
-    """GCC's execution tests, but for those that ask for flags of their own."""
+    """GCC's execution tests, but for those that need flags of their own or some optimisation."""
     folder = WORK / "torture"
     if not folder.exists():
         folder.mkdir()
@@ -54,7 +56,7 @@ def torture(count: int, seed: int) -> list[Case]:
         subprocess.run(["tar", "xf", archive, "--strip-components=5", "--wildcards",
                         "*/gcc.c-torture/execute/*"], cwd=folder, check=True)
     sources = [path for path in sorted(folder.glob("*.c"))
-               if b"-options" not in path.read_bytes() and b"link_error" not in path.read_bytes()]
+               if not re.search(rb"-options|link_error|__OPTIMIZE__", path.read_bytes())]
     chosen = random.Random(seed).sample(sources, min(count, len(sources)))
     return [Case(("-std=gnu89", "-fwrapv", "-fno-strict-aliasing", str(path))) for path in chosen]
 
@@ -95,7 +97,9 @@ def try_case(case: Case, target: str, link: list[str], seeds: range) -> Counter[
     arguments = [*platform.compile_flags(), *level, "-w", *case.arguments, *link]
     run = [*platform.emulator.split(), "./program", *case.run_with]
     expected = behaviour([CLANG, *arguments], run, PLAIN_SECONDS)
-    if expected is None:
+    # Some Csmith programs end only because an optimiser may delete an endless loop.
+    if expected is None or (case.may_loop and expected != behaviour(
+            [CLANG, *arguments, "-O0"], run, PLAIN_SECONDS)):
         return Counter(skipped=1)
     tally: Counter[str] = Counter()
     for seed in seeds:

@@ -1,4 +1,4 @@
-"""Fetches Debian source packages into build/sources, without root and without changing apt's state."""
+"""Fetches Debian source packages into build/sources, without root or any change to apt."""
 
 import shutil
 import subprocess

@@ -1,6 +1,6 @@
 """Tunes real programs for size with hone's default budget, beside clang -Oz and gcc -Os.
 
-Sizes are llvm-size's text plus data, of objects that a fresh `make CC=hone-cc` replays from the lock.
+Sizes are llvm-size's text plus data, of objects that a fresh build replays from the lock.
 """
 
 import argparse
@@ -21,6 +21,7 @@ BIN = ROOT / "build" / "bin"
 WORK = ROOT / "build" / "bench-size"
 SHORT_PROGRAMS = ["gsm"]
 PLAIN_RUNS = 3
+GROUPS = {"development": [False], "held out": [True], "all": [False, True]}
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,8 @@ def main() -> None:
     parser.add_argument("--programs", nargs="+", choices=PROGRAMS, default=list(PROGRAMS))
     options, hone_options = parser.parse_known_args()
     names = SHORT_PROGRAMS if options.short else options.programs
-    print("gcc and hone: saving under clang -Oz. compiles: hone's processor time, in plain builds.\n"
+    print("gcc and hone: saving under clang -Oz, as a geometric mean over files.\n"
+          "compiles: hone's processor time, in plain builds.\n"
           "throughput: candidates per processor second, against one clang process for each.\n"
           "replay: processor time of a replayed build, against a plain one.")
     for target in options.targets:
@@ -111,8 +113,8 @@ def main() -> None:
         for name in names:
             results[name] = measure(name, target, hone_options)
             print_row(name, [results[name]])
-        for label, kinds in (("development", [False]), ("held out", [True]), ("all", [False, True])):
-            chosen = [result for name, result in results.items() if PROGRAMS[name].held_out in kinds]
+        for label, held_out in GROUPS.items():
+            chosen = [results[name] for name in names if PROGRAMS[name].held_out in held_out]
             if chosen:
                 print_row(label, chosen)
 

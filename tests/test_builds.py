@@ -70,13 +70,14 @@ def test_a_bad_database(project, text, complaint):
 
 
 def test_autoconf_with_libtool(project):
-    project.write("configure.ac", "AC_INIT([sample], [1])\nAM_INIT_AUTOMAKE([foreign])\nAC_PROG_CC\n"
-                                  "LT_INIT\nAC_CHECK_FUNCS([strlen no_such_function])\n"
+    project.write("configure.ac", "AC_INIT([sample], [1])\nAM_INIT_AUTOMAKE([foreign])\n"
+                                  "AC_PROG_CC\nLT_INIT\nAC_CHECK_FUNCS([strlen no_such_function])\n"
                                   "AC_CONFIG_FILES([Makefile])\nAC_OUTPUT\n")
     project.write("Makefile.am", "bin_PROGRAMS = app\napp_SOURCES = mixed.c\n"
                                  "lib_LTLIBRARIES = libextra.la\nlibextra_la_SOURCES = extra.c\n")
     project.run("autoreconf -i && ./configure CC=hone-cc CFLAGS=-Oz")
-    assert b"HAVE_STRLEN" in project.read("Makefile") and b"HAVE_NO_" not in project.read("Makefile")
+    found = project.read("Makefile")
+    assert b"HAVE_STRLEN" in found and b"HAVE_NO_" not in found
     summary = project.tune("--probes", "30", "--check", "./app", command=["make", "-j2"])
     assert gained(summary) == ["extra.c", "extra.c", "mixed.c"]
     assert project.size(".libs/extra.o") in [file["tuned"] for file in summary["files"]]

@@ -85,7 +85,7 @@ def test_same_as_clang(arguments, tmp_path):
     assert outcome("hone-cc -fhone=random:1", arguments, tmp_path, exact, SANITIZED) == expected
 
 
-@pytest.mark.parametrize("arguments", [arguments for arguments in COMPILED if "-M" not in arguments])
+@pytest.mark.parametrize("arguments", [line for line in COMPILED if "-M" not in line])
 def test_a_file_without_an_entry_gets_clangs_object(arguments, tmp_path):
     (tmp_path / "hone.lock").write_text("hone-lock 1\n")
     expected = outcome(CLANG, arguments, tmp_path / "in", True)

@@ -36,16 +36,19 @@ def execute(ir, platform, folder):
 
 
 @pytest.mark.parametrize("target", PLATFORMS)
-@pytest.mark.parametrize("source", sorted(ROOT.glob("tests/passes/*.c")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("source", sorted(ROOT.glob("tests/passes/*.c")), ids=lambda p: p.stem)
 def test_pass(source, target, tmp_path):
     platform = PLATFORMS[target]
     recipes = re.findall(r"// RECIPE: (.*)", source.read_text())
     assert recipes
     for recipe in recipes:
         unit = front_end(source, platform.compile_flags(), tmp_path)
-        ir = apply(recipe.replace("\\n", "\n"), *unit)
+        recipe = recipe.replace("\\n", "\n")
+        ir = apply(recipe, *unit)
         run([LLVM / "FileCheck", source], stdin=ir)
         execute(ir, platform, tmp_path)
+        unit = front_end(source, [*platform.compile_flags(), "-g"], tmp_path)
+        execute(apply(recipe + "\nfinish instcombine simplifycfg", *unit), platform, tmp_path)
 
 
 def spellings(name, values):
@@ -66,7 +69,8 @@ def test_every_step_and_parameter_runs_and_keeps_the_meaning(tmp_path):
 
 def test_llvm_knows_every_option_that_we_set():
     """LLVM's C API ignores a misspelled option, but its tools refuse one."""
-    names = re.findall(r'OPTION\("([\w-]+)",\s+"([^"]+)"', (ROOT / "src/passes/steps.c").read_text())
+    table = (ROOT / "src/passes/steps.c").read_text()
+    names = re.findall(r'OPTION\("([\w-]+)",\s+"([^"]+)"', table)
     options = [f"-{name}={value}" for name, values in names for value in values.split()]
     options += [f"-{knob['name']}={value}" for knob in listed("knobs") for value in knob["values"]]
     assert len(options) > 80

@@ -35,7 +35,7 @@ FORTIFIED = """
 void use(char *);
 static void fill(char *to, const char *from, unsigned long n) { memcpy(to, from, n); use(to); }
 void copy(const char *from, unsigned long n) { char buffer[16]; fill(buffer, from, n); }
-void again(const char *from, unsigned long n) { char buffer[24]; memcpy(buffer, from, n); use(buffer); }
+void again(const char *from, unsigned long n) { char to[24]; memcpy(to, from, n); use(to); }
 """
 
 
@@ -75,7 +75,7 @@ def test_outlining_respects_sections_and_landing_pads(project):
 
 
 def test_a_recipe_brings_no_new_library_call(project):
-    project.write("z.c", "void clear(char *p, int n) { for (int i = 0; i < n; i++) p[i * 1] = 0; }\n"
+    project.write("z.c", "void clear(char *p, int n) { for (int i = 0; i < n; i++) p[i] = 0; }\n"
                          "void dead(void);\nstatic int zero(int x) { return x - x; }\n"
                          "int f(int x) { if (zero(x)) dead(); return x; }\n")
     project.run([CLANG, "-Oz", "-c", "z.c"])

@@ -138,8 +138,8 @@ def test_a_faulty_lock_is_refused_with_its_line(tuned):
 
 
 def start_tuning(project, check):
-    tuning = subprocess.Popen(["hone", "tune", "--for", "size", "--budget", "1h", "--json", "--check",
-                               check, "--", "make"], cwd=project.root, text=True,
+    tuning = subprocess.Popen(["hone", "tune", "--for", "size", "--budget", "1h", "--json",
+                               "--check", check, "--", "make"], cwd=project.root, text=True,
                               env=environment(G_MESSAGES_DEBUG="all"), stdout=subprocess.PIPE)
     assert any("trying starting points" in line for line in tuning.stdout)
     return tuning

@@ -51,7 +51,7 @@ static bool read_names(const Typed *typed, TuneOptions *options, GError **error)
     if (!(options->objective = objective_find(typed->objective)))
         return fail(error, ERROR_USAGE, "unknown objective '%s'; see `hone list objectives`",
                     typed->objective);
-    for (options->pool = POOLS; typed->pool && !g_str_equal(options->pool->name, typed->pool);)
+    while (typed->pool && !g_str_equal(options->pool->name, typed->pool))
         if (!(++options->pool)->name)
             return fail(error, ERROR_USAGE, "unknown pool '%s'; see `hone list pools`",
                         typed->pool);
@@ -100,6 +100,7 @@ static bool run(const char *const *argv, GError **error) {
     TuneOptions options = {.command = common.rest && *common.rest ? common.rest : NULL,
                            .database = typed.database,
                            .check = typed.check,
+                           .pool = POOLS,
                            .lock_path = common.lock,
                            .jobs = (unsigned)common.jobs,
                            .watcher = terminal_show_progress};

@@ -38,7 +38,10 @@ static const Spelling LEVELS[] = {{"1", LLVMCodeGenLevelLess},
                                   {NULL, LLVMCodeGenLevelDefault}};
 
 static int look_up(const Spelling *spellings, const char *name) {
-    while (spellings->name && !g_str_equal(spellings->name, name))
+    while (spellings->name &&
+           strcmp(spellings->name, name) !=
+               0) /* NOLINT(clang-analyzer-security.ArrayBound): each table ends with NULL. */
+
         spellings++;
     return spellings->value;
 }

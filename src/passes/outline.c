@@ -173,6 +173,7 @@ static void finish_with_return(const Outline *outline, LLVMValueRef *copies,
 
 static void define(Outline *outline) {
     int length = outline->kin->length;
+    g_assert(length > 0);
     LLVMContextRef context = value_context(outline->function);
     g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(context);
     g_autofree LLVMValueRef *copies = g_new0(LLVMValueRef, (unsigned)length + 1);
@@ -206,13 +207,22 @@ static void define(Outline *outline) {
         finish_with_return(outline, copies, outline->side_return);
 }
 
+/* Debug records slide to the next instruction, and LLVM loses track of any that find none. So each
+ * block gets a dead end first. */
 static void erase_region(const Outline *outline, int region, LLVMBasicBlockRef last) {
     g_autoptr(GPtrArray) blocks = g_ptr_array_new();
     g_ptr_array_add(blocks, last);
+    for (int place = 0; place < outline->kin->length; place++)
+        if (LLVMIsATerminatorInst(instruction_at(outline, region, place)))
+            g_ptr_array_add(blocks,
+                            LLVMGetInstructionParent(instruction_at(outline, region, place)));
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(value_context(outline->function));
+    for (unsigned i = 0; i < blocks->len; i++) {
+        LLVMPositionBuilderAtEnd(builder, blocks->pdata[i]);
+        LLVMBuildUnreachable(builder);
+    }
     for (int place = 0; place < outline->kin->length; place++) {
         LLVMValueRef instruction = instruction_at(outline, region, place);
-        if (LLVMIsATerminatorInst(instruction))
-            g_ptr_array_add(blocks, LLVMGetInstructionParent(instruction));
         if (LLVMGetFirstUse(instruction))
             LLVMReplaceAllUsesWith(instruction, LLVMGetPoison(LLVMTypeOf(instruction)));
         LLVMInstructionEraseFromParent(instruction);
@@ -268,6 +278,7 @@ static void build_exits(const Outline *outline, int region, LLVMValueRef flag,
 }
 
 static void replace_region(const Outline *outline, int region) {
+    g_assert(outline->output_count <= MOST_OUTPUTS);
     LLVMValueRef first = instruction_at(outline, region, 0);
     LLVMValueRef after = instruction_at(outline, region, outline->kin->length);
     g_auto(LLVMBuilderRef) builder = builder_before(first);
@@ -333,7 +344,8 @@ static void run(LLVMModuleRef module, const uint8_t *values, const Target *targe
         Kin *kin = &g_array_index(found, Kin, i);
         if (!claim(listing, kin, taken))
             continue;
-        bool is_flipped = flip < GENE_PARAMETERS && values[flip++];
+        bool is_flipped = flip < GENE_PARAMETERS && values[flip];
+        flip++;
         if ((kin->saving >= LEAST_SAVING[values[LEAST]]) == is_flipped)
             continue;
         g_autoptr(GArray) inputs = g_array_new(false, false, sizeof(Input));

@@ -89,10 +89,12 @@ static bool images_have_grown(const TuneResult *result, GTree *images) {
     return growth > 0;
 }
 
-static bool was_replayed(const Confirmation *confirmation, const Unit *unit) {
+static bool was_replayed(const Confirmation *confirmation, const Unit *unit,
+                         const Finalist *finalist) {
     for (unsigned i = 0; i < confirmation->replays->len; i++) {
         const Note *note = &g_array_index(confirmation->replays, Note, i);
-        if (note->flags == unit->identity.flags && note->code == unit->identity.code)
+        if (note->flags == unit->identity.flags && note->code == unit->identity.code &&
+            (Score)note->size == finalist->score)
             return true;
     }
     return false;
@@ -109,8 +111,9 @@ static const char *run_trial(Trials *trials, const unsigned *newcomers, unsigned
     confirmation->options->watcher(&confirmation->progress);
     const char *fault = rebuild(trials, &failure) ? NULL : "the build failed with its recipe";
     for (unsigned i = 0; !fault && i < count; i++)
-        if (!was_replayed(confirmation, trials->units->pdata[newcomers[i]]))
-            fault = "the build did not compile it again with its recipe";
+        if (!was_replayed(confirmation, trials->units->pdata[newcomers[i]],
+                          trials->trying[newcomers[i]]))
+            fault = "the build did not make the object that was measured";
     if (!fault && !build_check(confirmation->build, PHASE_TRIAL, &failure))
         fault = "the check failed with its recipe";
     g_autoptr(GTree) images = build_measure_images(confirmation->build);

@@ -89,7 +89,7 @@ static void run_piece(unsigned index, void *data) {
     Allowance allowance = {stage->allowance.deadline, piece->quota};
     if (!piece->search && hunt_take(stage->hunt, &allowance, 1))
         begin_search(stage, piece);
-    while (!piece->done && !allowance_is_spent(&allowance) &&
+    while (piece->search && !piece->done && !allowance_is_spent(&allowance) &&
            piece->search->stalled < stage->patience) {
         Search *search = piece->search;
         Sequence steps;

@@ -79,7 +79,8 @@ static void listen_to_drivers(const Note *note, void *data) {
     if (note->kind == NOTE_HANDOVER && run->recording && !g_str_equal(note->text, REASON_NO_SOURCE))
         count_handover(run->result, note->text);
     if (note->kind == NOTE_REPLAY)
-        g_array_append_vals(run->replays, &(Note){.flags = note->flags, .code = note->code}, 1);
+        g_array_append_vals(
+            run->replays, &(Note){.size = note->size, .flags = note->flags, .code = note->code}, 1);
 }
 
 /* Every recipe is parsed now, so that a faulty lock stops the run before it has changed anything.

@@ -18,8 +18,10 @@ static Score ordered(const Sequence *sequence) {
     unsigned found = 0;
     unsigned faults = 1;
     for (const Gene *gene = sequence->genes; gene < sequence->genes + sequence->length; gene++) {
-        if (found < 3 && gene->kind == wanted[found] && ++found == 3)
-            faults -= gene->values[0] == 2;
+        if (found < 3 && gene->kind == wanted[found]) {
+            found++;
+            faults -= found == 3 && gene->values[0] == 2;
+        }
         faults += gene->kind == 0;
     }
     return 10.0 * (3 - found) + faults;
