@@ -6,7 +6,7 @@ CONFIGURE := cmake -G Ninja -DCMAKE_C_COMPILER=clang-22 -DCMAKE_BUILD_TYPE=RelWi
 INSTALL_PACKAGES := tools/install-packages
 C_FILES = $(shell find src tests bench examples -name '*.[ch]')
 
-.PHONY: all demo test lint format bench-size bench-size-short campaign clean
+.PHONY: all demo test lint format bench-size bench-size-short bench-memory campaign clean
 .NOTPARALLEL:
 
 all: build/build.ninja
@@ -41,6 +41,10 @@ format:
 bench-size bench-size-short: all
 	@$(INSTALL_PACKAGES) cross bench
 	$(PYTHON) bench/size.py $(if $(findstring short,$@),--short)
+
+bench-memory: all
+	@$(INSTALL_PACKAGES) cross bench
+	$(PYTHON) bench/memory.py
 
 campaign: all
 	@$(INSTALL_PACKAGES) cross bench

@@ -59,6 +59,15 @@ def test_a_second_run_continues_and_is_never_worse(tuned):
     assert again["total"]["tuned"] == first and again["scores_reused"] >= 150
 
 
+def test_another_build_leaves_the_first_alone(tuned):
+    before = tuned.read("mixed.o"), tuned.read("hone.lock")
+    tuned.write("a.out", "precious")
+    tuned.write("one.c", "int one(void) { return 1; }\n")
+    tuned.tune("--probes", "2", command=["sh", "-c", "$CC -v && $CC -Oz -c one.c"])
+    assert (tuned.read("mixed.o"), tuned.read("hone.lock")) == before
+    assert tuned.read("a.out") == b"precious"
+
+
 def test_tuning_under_the_sanitizers(project):
     project.tune("--probes", "80", "--check", "make test", build=SANITIZED)
     assert "function" in project.run("hone explain extra.c", build=SANITIZED).stdout

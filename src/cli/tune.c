@@ -5,6 +5,8 @@
 #include "cli/terminal.h"
 #include "support/interrupt.h"
 
+#include <signal.h>
+
 static const struct {
     const char *suffix;
     double seconds;
@@ -113,6 +115,8 @@ static bool run(const char *const *argv, GError **error) {
         return false;
     options.probes = (long)probes;
 
+    /* A script starts its background jobs deaf to SIGINT, but may well send it to end a search. */
+    (void)signal(SIGINT, SIG_DFL);
     interrupt_install();
     g_autoptr(TuneResult) result = tune(&options, error);
     terminal_clear_progress();

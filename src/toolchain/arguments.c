@@ -59,6 +59,7 @@ typedef struct {
     const char *language;
     bool optimised;
     bool options_ended;
+    bool has_input;
 } Reading;
 
 static const Option *option_find(const char *argument) {
@@ -108,6 +109,7 @@ static void take(Arguments *arguments, Reading *reading, const char *const **cur
     words_add(arguments->forward, argument);
     const Option *option = is_option ? option_find(argument) : NULL;
     if (!is_option) {
+        reading->has_input = true;
         take_input(arguments, reading, argument);
     } else if (!option) {
         reading->options_ended = g_str_equal(argument, "--");
@@ -134,6 +136,7 @@ Arguments *arguments_parse(const char *const *typed) {
         g_ptr_array_set_size(arguments->forward, 0);
         words_add_all(arguments->forward, typed);
     }
+    arguments->links &= reading.has_input;
     if (!expanded)
         arguments->handover = REASON_STREAM;
     else if (!arguments->handover && arguments->sources->len == 0)

@@ -8,6 +8,8 @@
 #include "toolchain/compdb.h"
 #include "toolchain/object.h"
 
+#include <fcntl.h>
+#include <stdio.h>
 #include <unistd.h>
 
 enum { SHOWN_LINES = 30 };
@@ -190,14 +192,22 @@ bool build_check(Build *build, const char *phase, GError **error) {
     return true;
 }
 
-/* libtool's make rules know an object by the .lo file that stands for it. */
+/* An output, and for an object the .lo file by which libtool's make rules would know it. */
+static Words *with_stand_in(const char *path) {
+    Words *files = words_new();
+    words_add(files, path);
+    if (g_str_has_suffix(path, ".o")) {
+        g_autoptr(GString) stand_in = g_string_new_len(path, (gssize)strlen(path) - 1);
+        g_string_replace(g_string_append(stand_in, "lo"), "/.libs/", "/", 0);
+        words_add(files, stand_in->str);
+    }
+    return files;
+}
+
 static void remove_output(const char *path) {
-    unlink(path);
-    if (!g_str_has_suffix(path, ".o"))
-        return;
-    g_autoptr(GString) stand_in = g_string_new_len(path, (gssize)strlen(path) - 1);
-    g_string_replace(g_string_append(stand_in, "lo"), "/.libs/", "/", 0);
-    unlink(stand_in->str);
+    g_autoptr(Words) files = with_stand_in(path);
+    for (const char *const *file = words_of(files); *file; file++)
+        unlink(*file);
 }
 
 static void remove_outputs(void *source, void *paths, void *unused) {
@@ -222,18 +232,42 @@ static bool is_still_an_output(const char *stored, const char *path) {
            strstr(text, "\t.ident\t") && strstr(text, "clang version");
 }
 
-void build_forget_all(Build *build) {
-    if (!build_is_in_place(build))
-        return;
-    g_hash_table_foreach(build->outputs, remove_outputs, NULL);
-    if (g_hash_table_size(build->outputs) > 0)
-        return;
-    g_autoptr(Words) stored = store_outputs(build->plan.store);
+static Words *earlier_outputs(const Build *build) {
+    g_autoptr(Words) stored =
+        build_is_in_place(build) ? store_outputs(build->plan.store) : words_new();
+    Words *files = words_new();
     for (const char *const *name = words_of(stored); *name; name++) {
         g_autofree char *path = path_resolve(build->root, *name);
-        if (is_still_an_output(*name, path))
-            remove_output(path);
+        if (is_still_an_output(*name, path)) {
+            g_autoptr(Words) both = with_stand_in(path);
+            words_add_all(files, words_of(both));
+        }
     }
+    return files;
+}
+
+static char *shelf_of(const Build *build, unsigned index) {
+    return g_strdup_printf("%s/earlier-%u", build->plan.journal, index);
+}
+
+bool build_record(Build *build, GError **error) {
+    g_autoptr(Words) earlier = earlier_outputs(build);
+    for (unsigned i = 0; i < earlier->len; i++) {
+        g_autofree char *shelf = shelf_of(build, i);
+        /* A file on another file system cannot be moved, but can be compiled again. */
+        if (rename(earlier->pdata[i], shelf) != 0)
+            unlink(earlier->pdata[i]);
+    }
+    bool done = build_run(build, PHASE_RECORD, error);
+    for (unsigned i = 0; i < earlier->len; i++) {
+        g_autofree char *shelf = shelf_of(build, i);
+        (void)renameat2(AT_FDCWD, shelf, AT_FDCWD, earlier->pdata[i], RENAME_NOREPLACE);
+    }
+    return done;
+}
+
+void build_forget_all(Build *build) {
+    g_hash_table_foreach(build->outputs, remove_outputs, NULL);
 }
 
 void build_discard(Build *build) {

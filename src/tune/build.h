@@ -33,11 +33,15 @@ bool build_is_in_place(const Build *build);
 bool build_run(Build *build, const char *phase, GError **error);
 bool build_check(Build *build, const char *phase, GError **error);
 
+/* The first build. What earlier runs compiled is moved out of its way, so that it is compiled
+ * again, and whatever this build does not make again is put back. */
+bool build_record(Build *build, GError **error);
+
 /* How long the first build and the first check took. */
 double build_seconds(const Build *build);
 
 /* make does not know the lock, so these remove compiled files to have them made again: those of
- * one source, or all that this run or an earlier one recorded. */
+ * one source, or all that this run has recorded. */
 void build_forget_source(Build *build, const char *source);
 void build_forget_all(Build *build);
 

@@ -22,7 +22,7 @@ static bool is_superseded(const Entry *entry, const GPtrArray *units) {
         const Identity *unit = &((const Unit *)units->pdata[i])->identity;
         const Identity *old = &entry->identity;
         if (g_str_equal(old->source, unit->source) && g_str_equal(old->target, unit->target) &&
-            (old->flags == unit->flags || old->code == unit->code))
+            old->flags == unit->flags)
             return true;
     }
     return false;
@@ -203,8 +203,7 @@ bool confirm(Confirmation *confirmation, GError **error) {
     struct timespec date;
     clock_gettime(CLOCK_REALTIME_COARSE, &date);
 
-    /* Until the old recipes have all been tried, what has passed may be less than the lock holds.
-     */
+    /* Until all the old recipes have been tried, the lock may hold more than has passed. */
     bool has_old = admit_all(&trials, false, error);
     bool done = has_old && admit_all(&trials, true, error);
     if (has_old && !write_lock(&trials, date, done ? error : NULL))

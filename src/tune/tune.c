@@ -135,9 +135,8 @@ static bool explain_no_units(const Run *run, GError **error) {
 
 static bool record(Run *run, GError **error) {
     announce(run, "building the baseline");
-    build_forget_all(run->build);
     run->recording = true;
-    if (!build_run(run->build, PHASE_RECORD, error))
+    if (!build_record(run->build, error))
         return false;
     run->recording = false;
     if (run->result->units->len == 0)
@@ -148,7 +147,7 @@ static bool record(Run *run, GError **error) {
         g_prefix_error(error, "on the baseline, before any tuning, ");
         return false;
     }
-    /* Programs that only the check links are not the product, unless the build links none. */
+    /* Programs that only the check links are not the product, but a database links nothing. */
     run->result->baseline_images =
         run->database ? build_measure_images(run->build) : g_steal_pointer(&built);
     run->result->images = g_tree_ref(run->result->baseline_images);
