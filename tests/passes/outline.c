@@ -12,7 +12,8 @@ __attribute__((noinline)) int flush(Sink *sink) {
 }
 
 #define PUT(sink, byte)                                                                            \
-    (((sink)->used < 2 || flush(sink)) && ((sink)->bytes[(sink)->used++] = (byte), 1))
+    (((sink)->used < 2 || flush(sink)) &&                                                          \
+     ((sink)->bytes[(sink)->used] = (byte), (sink)->used += 1, 1))
 
 // CHECK-LABEL: @pair(
 // CHECK-COUNT-2: call {{.*}} @outlined(
