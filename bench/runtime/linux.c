@@ -35,10 +35,12 @@ static int put(char character, FILE *stream) {
     return character;
 }
 
+/* NOLINTNEXTLINE(cert-fio38-c): picolibc has the program define its streams. */
 static FILE console = FDEV_SETUP_STREAM(put, NULL, NULL, _FDEV_SETUP_WRITE);
 FILE *const stdout = &console;
 FILE *const stderr = &console;
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): theirs is reserved. */
 void *sbrk(ptrdiff_t increment) {
     static _Alignas(16) char heap[HEAP_BYTES];
     static ptrdiff_t used;
