@@ -53,7 +53,7 @@ def test_the_lock_depends_on_seed_and_probes_alone(tuned, tmp_path):
 def test_a_second_run_continues_and_is_never_worse(tuned):
     first = tuned.summary["total"]["tuned"]
     assert tuned.tune("--probes", "1", "--search", "random")["total"]["tuned"] == first
-    assert tuned.tune("--probes", "300")["total"]["tuned"] < first
+    assert tuned.tune("--probes", "900")["total"]["tuned"] < first
     tuned.lock.unlink()
     again = tuned.tune("--probes", "200")
     assert again["total"]["tuned"] == first and again["scores_reused"] >= 150
@@ -120,7 +120,7 @@ def test_only_the_recipe_at_fault_is_dropped(project):
 
 def test_a_failing_new_recipe_falls_back_to_the_locked_one(tuned):
     tuned.run(f"cp mixed.o locked && {CLANG} -Oz -c mixed.c -o plain")
-    summary = tuned.tune("--probes", "300", "--check", "cmp mixed.o locked || cmp mixed.o plain")
+    summary = tuned.tune("--probes", "900", "--check", "cmp mixed.o locked || cmp mixed.o plain")
     assert "check failed" in by_source(summary)["mixed.c"]["setback"]
     assert tuned.read("mixed.o") == tuned.read("locked")
 

@@ -74,7 +74,9 @@ static void begin_search(const Stage *stage, Piece *piece) {
     piece->search = search_new(stage->hunt->method, piece->cut->space, steps, piece->first,
                                hash_number(stage->hunt->seed, piece->slice->key));
     const GArray *hints = piece->cut->hints;
-    for (unsigned i = 0; i < hints->len; i++)
+    /* A function with steps of its own has been through the hints before. */
+    bool is_fresh = steps == &piece->cut->unit->best->parts[PART_FUNCTIONS];
+    for (unsigned i = 0; is_fresh && i < hints->len; i++)
         search_hint(piece->search, &g_array_index(hints, Sequence, i));
 }
 
