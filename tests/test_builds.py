@@ -107,3 +107,23 @@ def test_variants_of_one_source_keep_their_own_recipes(project):
     for scale, size in zip((1, 2), sizes):
         project.run(build(scale))
         assert project.size("extra.o") == size
+
+
+TWINS = """\
+template <class T> __attribute__((noinline)) long fold(T **items, long count) {
+    long total = 0;
+    for (long i = 0; i < count; i++)
+        total = items[i] ? total * 31 + (long)items[i] / (i + 3) : total ^ count << 7;
+    return total;
+}
+long both(int **a, char **b, float **c, long n) { return fold(a, n) + fold(b, n) + fold(c, n); }
+"""
+
+
+def test_a_recipe_may_make_functions_without_names(project):
+    project.write("twins.cpp", TWINS)
+    command = "hone-c++ -Oz -c twins.cpp".split()
+    [file] = project.tune("--probes", "400", command=command)["files"]
+    assert file["setback"] is None and b"mergefunc" in project.read("hone.lock")
+    project.run(command)
+    assert project.size("twins.o") == file["tuned"] < file["baseline"]

@@ -12,7 +12,8 @@ static const char OPENING[] = "memprof-remove-attributes,annotation2metadata,inf
                               "function(lower-expect),coro-early,always-inline,globaldce";
 static const char CLOSING[] =
     "coro-cond(cgscc(coro-split),coro-cleanup),always-inline,"
-    "function(lower-constant-intrinsics),alloc-token,elim-avail-extern,globaldce";
+    "function(lower-constant-intrinsics),alloc-token,elim-avail-extern,globaldce,"
+    "name-anon-globals";
 static const char LAST[] = "globaldce";
 
 static void add_leg(Route *route, LegKind kind, const Gene *gene, Hash key) {

@@ -124,6 +124,8 @@ static const char *run_trial(Trials *trials, const unsigned *newcomers, unsigned
         confirmation->result->images = g_steal_pointer(&images);
         trials->is_current = true;
     }
+    if (failure)
+        g_debug("%s", failure->message);
     if (failure && !g_error_matches(failure, HONE_ERROR, ERROR_COMMAND))
         g_propagate_error(error, g_steal_pointer(&failure));
     return fault;

@@ -12,11 +12,12 @@ typedef struct {
     const char *folder;
 } Measuring;
 
-/* The lock lists each function that is left after inlining, with its fingerprint. */
+/* The lock lists each function of the source that is left after inlining, with its fingerprint. */
 static char *format_for_lock(const Unit *unit, const Recipe *recipe, GStrv bodies) {
     g_autoptr(Recipe) listed = recipe_copy(recipe);
     for (char **body = bodies; *body; body++)
-        recipe_plan(listed, *body)->fingerprint = fingerprints_get(unit->fingerprints, *body);
+        if (fingerprints_get(unit->fingerprints, *body))
+            recipe_plan(listed, *body)->fingerprint = fingerprints_get(unit->fingerprints, *body);
     return recipe_format(listed);
 }
 

@@ -20,7 +20,7 @@ static const Stage STAGES[] = {
     {"searching inlining", stage_inlining, 0.15},
     {"searching functions", NULL, 0.8},
     {"searching last steps", stage_finish, 0.2},
-    {"searching knobs", stage_knobs, 0.7},
+    {"searching knobs", stage_knobs, 0.45},
     {"minimising", stage_minimise, 1},
 };
 
@@ -31,7 +31,7 @@ typedef struct {
     Hunt *hunt;
     UnitStage stage;
     Allowance allowance;
-    double *seconds_from; /* Compile time of each unit and all those after it. */
+    double pace; /* Seconds that a unit gets for each second of its plain compile. */
 } Sweep;
 
 /* Units get equal numbers of probes, and time in proportion to their compile time. */
@@ -40,19 +40,20 @@ static void run_on_unit(unsigned index, void *data) {
     const Hunt *hunt = sweep->hunt;
     Unit *unit = hunt->units->pdata[index];
     long count = hunt->units->len;
-    Allowance allowance = allowance_share(
-        sweep->allowance, MIN(1, hunt->jobs * unit->seconds / sweep->seconds_from[index]));
+    Allowance allowance = {
+        MIN(sweep->allowance.deadline, clock_now() + sweep->pace * unit->seconds)};
     allowance.probes = sweep->allowance.probes / count + (index < sweep->allowance.probes % count);
     if (unit->best || sweep->stage == stage_starts)
         sweep->stage(sweep->hunt, unit, &allowance);
 }
 
 static void run_on_units(Hunt *hunt, UnitStage stage, Allowance allowance) {
-    g_autofree double *seconds_from = g_new0(double, hunt->units->len + 1);
-    for (unsigned i = hunt->units->len; i-- > 0;)
-        seconds_from[i] = seconds_from[i + 1] + ((Unit *)hunt->units->pdata[i])->seconds;
+    double compiling = 0;
+    for (unsigned i = 0; i < hunt->units->len; i++)
+        compiling += ((Unit *)hunt->units->pdata[i])->seconds;
+    double pace = hunt->jobs * (allowance.deadline - clock_now()) / compiling;
     crew_run(hunt->prober->crew, hunt->units->len, run_on_unit,
-             &(Sweep){hunt, stage, allowance, seconds_from});
+             &(Sweep){hunt, stage, allowance, pace});
 }
 
 static Score total_best(const Hunt *hunt) {

@@ -20,8 +20,8 @@ static const double LONGEST_DEFAULT = 600;
 
 /* What the search leaves of the budget: the first build and check so many times over for each
  * trial, so many plain compiles to measure each finalist, and some seconds to spare. */
-static const double TRIAL_BUILDS = 1.3;
-static const double MEASURING_COMPILES = 1.5;
+static const double TRIAL_BUILDS = 1.5;
+static const double MEASURING_COMPILES = 2.5;
 static const double SPARE_SECONDS = 0.15;
 
 /* Stands in for a limit that was not given. */
