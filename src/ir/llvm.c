@@ -98,14 +98,3 @@ char *attribute_value(LLVMValueRef function, const char *name) {
     const char *value = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
     return g_strndup(length ? value : "", length);
 }
-
-void attributes_copy(LLVMValueRef from, LLVMValueRef to) {
-    /* The function's own index is -1, just before the result's. */
-    for (unsigned index = FUNCTION_INDEX; index != LLVMCountParams(from) + 1; index++) {
-        unsigned count = LLVMGetAttributeCountAtIndex(from, index);
-        g_autofree LLVMAttributeRef *attributes = g_new(LLVMAttributeRef, count);
-        LLVMGetAttributesAtIndex(from, index, attributes);
-        for (unsigned i = 0; i < count; i++)
-            LLVMAddAttributeAtIndex(to, index, attributes[i]);
-    }
-}

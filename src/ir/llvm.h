@@ -68,6 +68,3 @@ void attribute_remove(LLVMValueRef function, const char *name);
 
 /* A string attribute's value, or "". The caller frees it. */
 char *attribute_value(LLVMValueRef function, const char *name);
-
-/* Gives `to` the function, result and parameter attributes of `from`, a function like it. */
-void attributes_copy(LLVMValueRef from, LLVMValueRef to);

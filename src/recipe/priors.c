@@ -3,7 +3,6 @@
 #include "recipe/priors.h"
 
 #define X86 FAMILY_X86
-
 #define ANY FAMILY_ANY
 
 #define PREPARE "module minsize simplifycfg sroa early-cse ipsccp globalopt "
