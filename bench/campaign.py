@@ -48,7 +48,7 @@ def csmith(count: int, seed: int) -> list[Case]:
 
 
 def torture(count: int, seed: int) -> list[Case]:
-    """GCC's execution tests, but for those that need flags of their own or some optimisation."""
+    """GCC's execution tests, but for those that need flags or optimisation, or print addresses."""
     folder = WORK / "torture"
     if not folder.exists():
         folder.mkdir()
@@ -56,7 +56,7 @@ def torture(count: int, seed: int) -> list[Case]:
         subprocess.run(["tar", "xf", archive, "--strip-components=5", "--wildcards",
                         "*/gcc.c-torture/execute/*"], cwd=folder, check=True)
     sources = [path for path in sorted(folder.glob("*.c"))
-               if not re.search(rb"-options|link_error|__OPTIMIZE__", path.read_bytes())]
+               if not re.search(rb"-options|link_error|__OPTIMIZE__|%p", path.read_bytes())]
     chosen = random.Random(seed).sample(sources, min(count, len(sources)))
     return [Case(("-std=gnu89", "-fwrapv", "-fno-strict-aliasing", str(path))) for path in chosen]
 

@@ -67,6 +67,23 @@ def test_every_step_and_parameter_runs_and_keeps_the_meaning(tmp_path):
         assert execute(apply(recipe, *unit), PLATFORMS["x86-64"], tmp_path) == expected, recipe
 
 
+def test_no_trusted_step_moves_an_offset_across_a_truncation(tmp_path):
+    platform = PLATFORMS["cortex-m4"]
+    unit = front_end(PROGRAMS / "wrapping_index.c", platform.compile_flags(), tmp_path)
+
+    def works(steps):
+        ir = apply("module sroa early-cse correlated-propagation " + " ".join(steps), *unit)
+        try:
+            return execute(ir, platform, tmp_path) == ""
+        except AssertionError:
+            return False
+
+    assert not works(["separate-const-offset-from-gep"])
+    trusted = [step["name"] for step in listed("passes") if step["tier"] == "trusted"]
+    assert "separate-const-offset-from-gep" not in trusted
+    assert all(works(trusted[start:start + 5]) for start in range(0, len(trusted), 5))
+
+
 def test_llvm_knows_every_option_that_we_set():
     """LLVM's C API ignores a misspelled option, but its tools refuse one."""
     table = (ROOT / "src/passes/steps.c").read_text()

@@ -58,12 +58,9 @@ static const Step *const STEPS[] = {
     STEP("mergeicmps", "Merges chains of comparisons", {0, 1, 1}),
     STEP("mldst-motion", "Merges stores on both sides of a branch", {0, 3, 3},
          .parameters = {{"split-footer-bb"}}),
-    STEP("nary-reassociate", "Regroups sums and addresses to reuse others", {0, 1, 1}),
     STEP("reassociate", "Orders the operands of associative operations", {0, 5, 4}),
     STEP("sccp", "Propagates constants along executable edges", {0, 3, 2}),
-    STEP("separate-const-offset-from-gep", "Splits constant offsets out of addresses", {0, 2, 3}),
     STEP("sink", "Moves instructions into the blocks that use them", {0, 5, 8}),
-    STEP("slsr", "Reduces strength in straight-line code", {0, 1, 1}),
     STEP("speculative-execution", "Hoists cheap instructions above branches", {0, 3, 3}),
     STEP("sroa", "Splits aggregates and puts variables in registers", {3, 3, 1}),
     STEP("tailcallelim", "Marks tail calls and turns tail recursion into loops", {0, 2, 2}),
@@ -176,6 +173,15 @@ static const Step *const STEPS[] = {
     &step_slide,
     &step_unselect,
     &step_weigh,
+
+    /* separate-const-offset-from-gep moves an offset across a truncation
+     * (tests/programs/wrapping_index.c). The other two rewrite addresses in the same way, and too
+     * seldom for a campaign to vouch for them. */
+    STEP("nary-reassociate", "Regroups sums and addresses to reuse others", {0, 1, 1},
+         .tier = TIER_EXPERIMENTAL),
+    STEP("separate-const-offset-from-gep", "Splits constant offsets out of addresses", {0, 2, 3},
+         .tier = TIER_EXPERIMENTAL),
+    STEP("slsr", "Reduces strength in straight-line code", {0, 1, 1}, .tier = TIER_EXPERIMENTAL),
 
     /* Reported to miscompile. */
     STEP("dfa-jump-threading", "Threads jumps through a state machine's switch", {0, 1, 1},

@@ -12,7 +12,7 @@
 #define THREADING                                                                                  \
     "roll<tables> early-cse<memssa> jump-threading simplifycfg<forward-switch-cond;"               \
     "switch-range-to-icmp;sink-common-insts;no-simplify-cond-branch;"                              \
-    "simplifycfg-branch-fold-threshold=0> gvn merge-tails separate-const-offset-from-gep "         \
+    "simplifycfg-branch-fold-threshold=0> gvn merge-tails "                                        \
     "aggressive-instcombine sccp tailcallelim reassociate loop-rotate break-crit-edges "           \
     "gvn-hoist instcombine jump-threading<jump-threading-across-loop-headers=true> "               \
     "correlated-propagation dse speculative-execution jump-threading loop-rotate "                 \
@@ -22,7 +22,7 @@
     "simplifycfg<forward-switch-cond;switch-range-to-icmp;sink-common-insts;"                      \
     "no-speculate-blocks;simplifycfg-branch-fold-threshold=0> "                                    \
     "jump-threading<jump-threading-threshold=12> instcombine "                                     \
-    "separate-const-offset-from-gep sccp simplifycfg<switch-range-to-icmp;"                        \
+    "sccp simplifycfg<switch-range-to-icmp;"                                                       \
     "switch-to-arithmetic;switch-to-lookup;sink-common-insts;no-speculate-blocks;"                 \
     "bonus-inst-threshold=3;phi-node-folding-threshold=4;"                                         \
     "simplifycfg-branch-fold-threshold=0> gvn-hoist constraint-elimination "                       \
