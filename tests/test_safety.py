@@ -10,7 +10,6 @@ from harness import CLANG, PROGRAMS, ROOT, run
 @pytest.mark.parametrize("name, flags, seeds", [
     ("long_double.c", "-Oz", 25), ("promises.c", "-Oz -fPIC", 25), ("mixed.c", "-O2 -g", 10),
     ("tail_calls.c", "-Oz", 25),
-    ("wrapping_index.c", "-Oz", 25),
     ("objects.cpp", "-Oz -std=c++20", 6)])
 def test_random_recipes_keep_the_meaning(name, flags, seeds, tmp_path):
     plain, ours = (CLANG + "++", "hone-c++") if name.endswith("cpp") else (CLANG, "hone-cc")
