@@ -23,6 +23,8 @@ add_compile_definitions(_GNU_SOURCE HONE_VERSION="${PROJECT_VERSION}"
                         HONE_LLVM_BIN="${LLVM_bindir}" HONE_LLVM_VERSION="${LLVM_version}")
 # Table rows leave out their trailing fields on purpose.
 add_compile_options(-Wall -Wextra -Wconversion -Werror -Wno-missing-field-initializers)
+# Files are embedded with C23's #embed.
+add_compile_options(-Wno-c23-extensions)
 add_link_options(LINKER:--as-needed)
 if(HONE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
@@ -30,15 +32,21 @@ if(HONE_SANITIZE)
 endif()
 
 file(GLOB_RECURSE CORE_SOURCES CONFIGURE_DEPENDS src/*.c)
-list(FILTER CORE_SOURCES EXCLUDE REGEX "/src/(cli|driver)/[^/]*$")
+list(FILTER CORE_SOURCES EXCLUDE REGEX "/src/(cli|driver|runtime)/[^/]*$")
 add_library(core STATIC ${CORE_SOURCES})
 target_include_directories(core PUBLIC src)
 target_include_directories(core SYSTEM PUBLIC ${LLVM_includedir})
 target_link_libraries(core PUBLIC PkgConfig::BASE m)
 
+find_path(CHART_JS_FOLDER chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
+target_compile_definitions(core PRIVATE CHART_JS="${CHART_JS_FOLDER}/chart.min.js")
+
 # The drivers link only PkgConfig::BASE, so one that came to need LLVM would fail to link.
 add_library(engine INTERFACE)
 target_link_libraries(engine INTERFACE core PkgConfig::DATA ${LLVM_LIBRARY})
+
+# hone compiles the host when it needs it. This target only has the compiler and the linters read it.
+add_library(host OBJECT src/runtime/host.c)
 
 file(GLOB CLI_SOURCES CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(hone ${CLI_SOURCES})
@@ -54,6 +62,8 @@ add_executable(hone-cc ${DRIVER_SOURCES})
 target_link_libraries(hone-cc PRIVATE core)
 add_custom_command(TARGET hone-cc POST_BUILD
                    COMMAND ${CMAKE_COMMAND} -E create_symlink hone-cc hone-c++
+                   COMMAND ${CMAKE_COMMAND} -E create_symlink hone-cc hone-fc
+
                    WORKING_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
 if(HONE_TESTS)

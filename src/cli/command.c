@@ -2,10 +2,11 @@
 #include "cli/command.h"
 
 #include "recipe/lock.h"
+#include "store/store.h"
 #include "support/files.h"
 #include "support/words.h"
 
-#include <math.h>
+
 
 enum { MOST_JOBS = 1024, JSON_DIGITS = 10 };
 
@@ -61,15 +62,12 @@ bool command_parse(const Subcommand *command, const char *const *argv, const GOp
            fail(error, ERROR_USAGE, "-j must be from 1 to %d", MOST_JOBS);
 }
 
-json_t *json_text(const char *text) {
-    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
-    return valid ? json_string(valid) : json_null();
-}
-
-json_t *json_score(double score) {
-    if (!isfinite(score))
-        return json_null();
-    return score == floor(score) ? json_integer((json_int_t)score) : json_real(score);
+void result_keep(const char *lock, const char *title, const json_t *result) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Store) store = store_open(lock, &error);
+    g_autofree char *text = json_dumps(result, JSON_COMPACT | JSON_REAL_PRECISION(JSON_DIGITS));
+    if (!store || !store_put_result(store, title, text, &error))
+        (void)fprintf(stderr, "hone: `hone report` will lack this result: %s\n", error->message);
 }
 
 void json_print(json_t *value) {

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "support/error.h"
-
-#include <jansson.h>
+#include "support/json.h"
 
 typedef struct {
     const char *name;
@@ -13,7 +12,7 @@ typedef struct {
     bool (*run)(const char *const *argv, GError **error);
 } Subcommand;
 
-extern const Subcommand command_tune, command_explain, command_list, command_worker, command_apply;
+extern const Subcommand command_tune, command_study, command_explain, command_report, command_list, command_worker, command_apply;
 
 /* The options of more than one command. */
 typedef struct {
@@ -32,11 +31,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Common, common_clear)
 bool command_parse(const Subcommand *command, const char *const *argv, const GOptionEntry *entries,
                    Common *common, GError **error);
 
-/* Any bytes as a JSON string. */
-json_t *json_text(const char *text);
-
-/* A whole number where the score is one, and null where there is no score. */
-json_t *json_score(double score);
+/* Puts a result in the store for `hone report`. One that cannot be kept is still printed. */
+void result_keep(const char *lock, const char *title, const json_t *result);
 
 /* Prints the value and releases it. */
 void json_print(json_t *value);

@@ -1,10 +1,11 @@
 /* `hone explain`: prints each recipe of the lock, with what its parts are worth. */
 #include "cli/command.h"
 
+#include "cli/explanations.h"
 #include "cli/terminal.h"
 #include "support/files.h"
 #include "support/interrupt.h"
-#include "tune/explain.h"
+
 
 static void print_finding(const Finding *finding) {
     g_autofree char *text = terminal_name(finding->what ? finding->what : finding->function);
@@ -30,23 +31,6 @@ static void print_explanation(const Explanation *explanation) {
         print_finding(&g_array_index(explanation->findings, Finding, i));
 }
 
-static json_t *json_explanation(const Explanation *explanation) {
-    const Entry *entry = explanation->entry;
-    json_t *parts = json_array();
-    for (unsigned i = 0; i < explanation->findings->len; i++) {
-        const Finding *finding = &g_array_index(explanation->findings, Finding, i);
-        json_array_append_new(parts, json_pack("{ss so so so sb}", "part", finding->part,
-                                               "function", json_text(finding->function), "what",
-                                               json_text(finding->what), "worth",
-                                               json_score(finding->worth), "needed",
-                                               finding->worth == SCORE_FAILED));
-    }
-    return json_pack("{so so so so sb so}", "source", json_text(entry->identity.source), "target",
-                     json_text(entry->identity.target), "baseline", json_score(entry->baseline),
-                     "tuned", json_score(entry->score), "measured", explanation->measured, "parts",
-                     parts);
-}
-
 static GPtrArray *choose_entries(const Lock *lock, GStrv sources, GError **error) {
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
     if (!sources)
@@ -68,10 +52,7 @@ static GPtrArray *choose_entries(const Lock *lock, GStrv sources, GError **error
 
 static void print_all(const GPtrArray *explanations, bool as_json) {
     if (as_json) {
-        json_t *files = json_array();
-        for (unsigned i = 0; i < explanations->len; i++)
-            json_array_append_new(files, json_explanation(explanations->pdata[i]));
-        json_print(json_pack("{so}", "files", files));
+json_print(json_pack("{so}", "files", explanations_describe(explanations)));
         return;
     }
     puts(explanations->len ? "Each figure is what the score would rise by without that one part."

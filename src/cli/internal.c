@@ -13,9 +13,9 @@ static bool run_worker(const char *const *argv, GError **error) {
 }
 
 static bool run_apply(const char *const *argv, GError **error) {
-    enum { STEM = 1, SEED, LOCK, SOURCE, JOB };
+    enum { STEM = 1, MODE, LOCK, SOURCE, JOB };
     g_autoptr(Job) job = g_strv_length((GStrv)argv) > JOB ? job_parse(argv + JOB, ".") : NULL;
-    return job ? replay_run(&(Handoff){job, argv[STEM], argv[SEED], argv[LOCK], argv[SOURCE]},
+    return job ? replay_run(&(Handoff){job, argv[STEM], argv[MODE], argv[LOCK], argv[SOURCE]},
                             error)
                : fail(error, ERROR_USAGE, "only hone's drivers run this command");
 }

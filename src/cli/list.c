@@ -39,7 +39,9 @@ static void list_passes(json_t *rows) {
         for (unsigned i = 0; i < GENE_PARAMETERS && step->parameters[i].name; i++)
             json_object_set_new(parameters, step->parameters[i].name,
                                 json_values(&step->parameters[i]));
-        json_object_update_new(add_row(rows, step->name, step->summary),
+        json_t *row = add_row(rows, step->name, step->summary);
+json_object_update_new(row, json_pack("{ss* ss*}", "letter", step->letter ? (char[]){step->letter, 0} : NULL, "constraint", step->constraint));
+json_object_update_new(row,
                                json_pack("{ss ss ss so so}", "scope",
                                          step->scope == SCOPE_MODULE ? "module" : "function",
                                          "tier", tier_name(step->tier), "origin",
@@ -60,8 +62,12 @@ static void list_knobs(json_t *rows) {
 }
 
 static void list_searches(json_t *rows) {
-    for (const Method *const *method = METHODS; *method; method++)
-        add_row(rows, (*method)->name, (*method)->summary);
+    for (const Method *const *method = METHODS; *method; method++) {
+json_t *settings = json_object();
+for (const Setting *setting = (*method)->settings; setting->name; setting++)
+json_object_set_new(settings, setting->name, json_score(setting->value));
+json_object_set_new(add_row(rows, (*method)->name, (*method)->summary), "parameters", settings);
+}
 }
 
 static void list_objectives(json_t *rows) {
@@ -72,7 +78,7 @@ static void list_objectives(json_t *rows) {
 
 static void list_pools(json_t *rows) {
     for (const Pool *pool = POOLS; pool->name; pool++)
-        add_row(rows, pool->name, pool->summary);
+        json_object_update_new(add_row(rows, pool->name, pool->summary), json_pack("{ss*}", "letters", pool->letters));
 }
 
 static const struct {
@@ -89,7 +95,8 @@ static const struct {
 static void print_values(const char *before, const json_t *values) {
     if (json_is_string(values))
         printf("%s%s", before, json_string_value(values));
-    for (size_t i = 0; i < json_array_size(values); i++)
+    if (json_is_number(values)) printf("%s%g", before, json_number_value(values));
+for (size_t i = 0; i < json_array_size(values); i++)
         printf("%s%s", i ? "|" : before, json_string_value(json_array_get(values, i)));
 }
 

@@ -10,7 +10,7 @@
 
 enum { EXIT_USAGE = 2 };
 
-static const Subcommand *const COMMANDS[] = {&command_tune, &command_explain, &command_list,
+static const Subcommand *const COMMANDS[] = {&command_tune, &command_explain, &command_study, &command_report, &command_list,
                                              &command_worker, &command_apply};
 
 static void print_help(FILE *stream) {

@@ -18,6 +18,9 @@ Drive compile_record(const Compile *compile, GError **error);
 /* Compiles with the unit's recipe, or plainly if it has none. */
 Drive compile_replay(const Compile *compile, GError **error);
 
+/* Compiles the bitcode that the journal supplies for the unit, or plainly if there is none. */
+Drive compile_supplied(const Compile *compile, GError **error);
+
 Drive compile_plain(const Compile *compile, GError **error);
 
 /* What to do after a stage of clang's has failed: stop on a signal, or else let clang try. */

@@ -42,6 +42,8 @@ static Drive run_compile(const Compile *compile, GError **error) {
     }
     if (call_is_in_phase(call, PHASE_RECORD))
         return compile_record(compile, error);
+    if (call_is_in_phase(call, PHASE_SUPPLY))
+return compile_supplied(compile, error);
     return call_is_in_phase(call, PHASE_PLAIN) ? compile_plain(compile, error)
                                                : compile_replay(compile, error);
 }
@@ -88,7 +90,7 @@ static Drive run_plan(const Call *call, const Plan *plan, const char *scratch, G
 }
 
 Drive drive(const Call *call, GError **error) {
-    Drive wanted = call->journal || call->seed ? DRIVE_DONE : consult_locks(call, error);
+    Drive wanted = call->journal || call->mode ? DRIVE_DONE : consult_locks(call, error);
     if (wanted != DRIVE_DONE)
         return wanted;
     g_autoptr(Scratch) scratch = scratch_new(error);

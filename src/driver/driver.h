@@ -1,4 +1,4 @@
-/* The drop-in compilers. One program serves as hone-cc and hone-c++. */
+/* The drop-in compilers. One program serves as hone-cc, hone-c++ and hone-fc. */
 #pragma once
 
 #include "support/error.h"
@@ -6,10 +6,10 @@
 
 /* One call of a driver. */
 typedef struct {
-    const char *clang;
+    const char *clang; /* Or flang. */
     const Arguments *arguments;
     const char *directory;
-    const char *seed;    /* For -fhone=random:SEED; otherwise NULL. */
+    const char *mode; /* One that names a recipe (handoff.h); otherwise NULL. */
     const char *journal; /* Under `hone tune`, with `phase`; otherwise both are NULL. */
     const char *phase;
 } Call;

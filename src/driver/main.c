@@ -1,6 +1,7 @@
-/* hone-cc and hone-c++. Most calls end here, by becoming clang. */
+/* hone-cc, hone-c++ and hone-fc. Most calls end here, by becoming clang or flang. */
 #include "driver/ccache.h"
 #include "driver/driver.h"
+#include "recipe/handoff.h"
 #include "store/journal.h"
 #include "support/files.h"
 #include "support/interrupt.h"
@@ -13,10 +14,10 @@
 
 enum { EXIT_USAGE = 2 };
 
-#define RANDOM_MODE "random:"
+
 
 static const char COMPILER_NAME[] =
-    "(^|[/-])(cc|c\\+\\+|gcc|g\\+\\+|clang|clang\\+\\+)(-[0-9.]+)?$";
+    "(^|[/-])(cc|c\\+\\+|gcc|g\\+\\+|clang|clang\\+\\+|gfortran|flang|flang-new|f77|f95)(-[0-9.]+)?$";
 
 static int complain(const GError *error) {
     interrupt_reraise();
@@ -31,7 +32,7 @@ static int become(const char *program, const char *const *arguments) {
     interrupt_reraise();
     execv(program, (char *const *)words_of(argv));
     g_autoptr(GError) error = NULL;
-    fail(&error, ERROR_FAILED, "cannot run %s: %s", program, g_strerror(errno));
+    fail(&error, ERROR_FAILED, "cannot run %s: %s%s", program, g_strerror(errno), g_str_equal(program, FLANG) ? "; install the package flang-22" : "");
     return complain(error);
 }
 
@@ -45,7 +46,7 @@ static char *find_launched(const char *first) {
 
 static bool is_ours_to_drive(const char *compiler) {
     g_autofree char *real = realpath(compiler, NULL);
-    g_autofree char *clang = realpath(CLANG_C, NULL);
+    g_autofree char *clang = realpath(driver_like(compiler)->compiler, NULL);
     g_autofree char *name = g_path_get_basename(real ? real : compiler);
     return g_strcmp0(real, clang) == 0 || g_str_has_prefix(name, "hone-");
 }
@@ -54,19 +55,21 @@ static bool read_mode(Call *call, const char **handover, GError **error) {
     const char *mode = call->arguments->mode ? call->arguments->mode : "replay";
     if (g_str_equal(mode, "off"))
         *handover = *handover ? *handover : REASON_OFF;
-    else if (g_str_has_prefix(mode, RANDOM_MODE) &&
-             g_ascii_string_to_unsigned(mode + strlen(RANDOM_MODE), 10, 0, G_MAXUINT64, NULL, NULL))
-        call->seed = call->journal ? NULL : mode + strlen(RANDOM_MODE);
+    else if (g_regex_match_simple("^(" MODE_RANDOM "[0-9]+|" MODE_CLASSIC "[a-z]*)$", mode, G_REGEX_RAW, 0))
+        call->mode = call->journal ? NULL : mode;
     else if (!g_str_equal(mode, "replay"))
         return fail(error, ERROR_USAGE,
-                    "unknown mode '-fhone=%s'; use replay, off or random:NUMBER", mode);
+                    "unknown mode '-fhone=%s'; use replay, off, random:NUMBER or classic:LETTERS", mode);
     return true;
 }
 
 static void note_image(const Call *call) {
     g_autofree char *image = path_resolve(call->directory, arguments_image(call->arguments));
-    if (call->journal && call->arguments->links)
-        journal_write(call->journal, &(Note){NOTE_IMAGE, .path = image});
+    if (!call->journal || !call->arguments->links) return;
+g_autoptr(Words) argv = words_new();
+words_add(argv, call->clang);
+words_add_all(argv, words_of(call->arguments->forward));
+journal_write(call->journal, &(Note){NOTE_IMAGE, call->directory, image, words_of(argv)});
 }
 
 static int run(Call *call) {
@@ -99,7 +102,7 @@ int main(int argc, char **argv) {
 
     g_autoptr(Arguments) arguments = arguments_parse(typed);
     g_autofree char *directory = realpath(".", NULL);
-    Call call = {.clang = strstr(name, "++") ? CLANG_CXX : CLANG_C,
+    Call call = {.clang = driver_like(name)->compiler,
                  .arguments = arguments,
                  .directory = directory ? directory : "/",
                  .journal = g_getenv(PHASE_VARIABLE) ? g_getenv(JOURNAL_VARIABLE) : NULL};

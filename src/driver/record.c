@@ -1,4 +1,4 @@
-/* The baseline build of `hone tune`: clang's own object, and the unoptimised IR beside it. */
+/* The builds that `hone` measures. The baseline is clang's own object, with the unoptimised IR beside it. */
 #include "driver/compile.h"
 
 #include "store/journal.h"
@@ -27,6 +27,10 @@ static Object *measure_baseline(const Compile *compile) {
                                : object_read(job->outputs[OUTPUT_MAIN], NULL);
 }
 
+static char *baseline_path(const Compile *compile) {
+return compile->job->emits_assembly ? stage_output(&(BackEnd){.stem = compile->stem}, OUTPUT_MAIN) : g_strdup(compile->job->outputs[OUTPUT_MAIN]);
+}
+
 Drive compile_record(const Compile *compile, GError **error) {
     const Call *call = compile->call;
     double before = clock_cpu();
@@ -38,11 +42,24 @@ Drive compile_record(const Compile *compile, GError **error) {
     g_autoptr(Object) baseline = measure_baseline(compile);
     g_autofree char *bitcode = baseline ? journal_new_file(call->journal, ".bc") : NULL;
     g_autoptr(GString) repeated = g_string_new(NULL);
-    if (bitcode && stage_front_end(compile->job, bitcode, repeated, NULL))
+    g_autofree char *object = baseline_path(compile);
+g_autofree char *copy = bitcode ? g_strconcat(bitcode, BASELINE_SUFFIX, NULL) : NULL;
+    if (bitcode && file_copy(object, copy, NULL) && stage_front_end(compile->job, bitcode, repeated, NULL))
         journal_write(call->journal,
                       &(Note){NOTE_UNIT, call->directory, bitcode, words_of(compile->job->argv),
                               words_of(baseline->imports), baseline->size, seconds});
     else
         call_note_handover(call, baseline ? REASON_UNSAVED : REASON_FORMAT);
     return DRIVE_DONE;
+}
+
+Drive compile_supplied(const Compile *compile, GError **error) {
+    const Job *job = compile->job;
+    g_autofree char *bitcode = journal_supply(compile->call->journal, job_key(job));
+    if (!g_file_test(bitcode, G_FILE_TEST_EXISTS))
+        return compile_plain(compile, error);
+    BackEnd back_end = {bitcode, (const char *const[]){NULL}, compile->stem, job->emits_assembly};
+    return stage_back_end(job, &back_end, error) && stage_install(job, &back_end, error)
+               ? DRIVE_DONE
+               : DRIVE_FAILED;
 }

@@ -15,7 +15,7 @@
 static const double APPLY_SECONDS = 60;
 static const double APPLY_SECONDS_PER_BYTE = 1e-4;
 
-/* Where a unit's recipe comes from. Empty strings when it is random. */
+/* Where a unit's recipe comes from. Empty strings when a mode names it. */
 typedef struct {
     const char *lock;
     const char *source;
@@ -27,7 +27,7 @@ static Words *ask_hone(const Compile *compile, Origin origin, const char *bitcod
     g_autofree char *hone = g_build_filename(folder, "hone", NULL);
     g_autoptr(Words) argv = words_new();
     words_add_all(argv, WORDS(hone, HANDOFF_COMMAND, compile->stem,
-                              compile->call->seed ? compile->call->seed : "", origin.lock,
+                              compile->call->mode ? compile->call->mode : "", origin.lock,
                               origin.source));
     words_add_all(argv, words_of(compile->job->argv));
     Command command = {.argv = words_of(argv),
@@ -93,9 +93,9 @@ static Drive compile_with_recipe(const Compile *compile, Origin origin, GError *
         g_string_append(compile->diagnostics, diagnostics->str);
         return DRIVE_DONE;
     }
-    /* Random recipes are for finding faults, so theirs are not hidden. */
+    /* Recipes that a mode names are for finding faults, so theirs are not hidden. */
     bool is_ours = g_error_matches(failure, HONE_ERROR, ERROR_FAILED);
-    if (g_error_matches(failure, HONE_ERROR, ERROR_LOCK) || (is_ours && compile->call->seed)) {
+    if (g_error_matches(failure, HONE_ERROR, ERROR_LOCK) || (is_ours && compile->call->mode)) {
         g_propagate_error(error, g_steal_pointer(&failure));
         return DRIVE_FAILED;
     }
@@ -116,7 +116,7 @@ static Drive compile_under_lock(const Compile *compile, const char *lock_path, G
 }
 
 Drive compile_replay(const Compile *compile, GError **error) {
-    if (compile->call->seed)
+    if (compile->call->mode)
         return compile_with_recipe(compile, (Origin){"", ""}, error);
     g_autofree char *lock = call_lock(compile->call, compile->source);
     if (!lock)

@@ -12,7 +12,7 @@ LLVMBuilderRef builder_before(LLVMValueRef instruction) {
 }
 
 /* A builder stamps what it inserts with its own source position, so this one gets none. */
-static void insert(LLVMValueRef instruction, LLVMBasicBlockRef block, LLVMValueRef before) {
+void instruction_insert(LLVMValueRef instruction, LLVMBasicBlockRef block, LLVMValueRef before) {
     g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(value_context(instruction));
     LLVMPositionBuilder(builder, block, before);
     LLVMSetCurrentDebugLocation2(builder, NULL);
@@ -22,7 +22,7 @@ static void insert(LLVMValueRef instruction, LLVMBasicBlockRef block, LLVMValueR
 void instruction_move_before(LLVMValueRef instruction, LLVMValueRef place) {
     if (LLVMGetInstructionParent(instruction))
         LLVMInstructionRemoveFromParent(instruction);
-    insert(instruction, LLVMGetInstructionParent(place), place);
+    instruction_insert(instruction, LLVMGetInstructionParent(place), place);
 }
 
 LLVMValueRef block_body(LLVMBasicBlockRef block) {
@@ -60,37 +60,46 @@ LLVMBasicBlockRef block_split_before(LLVMValueRef instruction) {
     LLVMInstructionEraseFromParent(dead_end);
     for (LLVMValueRef first; (first = LLVMGetFirstInstruction(tail)) != instruction;) {
         LLVMInstructionRemoveFromParent(first);
-        insert(first, head, NULL);
+        instruction_insert(first, head, NULL);
     }
     return head;
 }
 
-LLVMValueRef phi_value(LLVMValueRef phi, LLVMBasicBlockRef predecessor) {
-    unsigned i = 0;
-    while (LLVMGetIncomingBlock(phi, i) != predecessor)
-        i++;
-    return LLVMGetIncomingValue(phi, i);
+LLVMBasicBlockRef edge_split(LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
+    LLVMValueRef exit = LLVMGetBasicBlockTerminator(from);
+    LLVMBasicBlockRef middle = LLVMInsertBasicBlockInContext(value_context(exit), to, "");
+    g_auto(LLVMBuilderRef) builder = builder_before(exit);
+    LLVMPositionBuilderAtEnd(builder, middle);
+    LLVMBuildBr(builder, to);
+    FOR_EACH_PHI (phi, to)
+        phi_add(phi, phi_value(phi, from), middle);
+    block_redirect(from, to, middle);
+    block_forget_predecessor(to, from);
+    return middle;
 }
 
-void block_forget_predecessor(LLVMBasicBlockRef block, LLVMBasicBlockRef predecessor) {
-    FOR_EACH_INSTRUCTION (phi, block) {
-        if (!LLVMIsAPHINode(phi))
-            return;
-        g_auto(LLVMBuilderRef) builder = builder_before(phi);
-        LLVMPositionBuilderBeforeInstrAndDbgRecords(builder, phi);
-        LLVMValueRef shorter = LLVMBuildPhi(builder, LLVMTypeOf(phi), "");
-        for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
-            LLVMValueRef value = LLVMGetIncomingValue(phi, i);
-            LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, i);
-            if (from != predecessor)
-                LLVMAddIncoming(shorter, &value, &from, 1);
-        }
-        bool is_orphan = LLVMCountIncoming(shorter) == 0;
-        LLVMReplaceAllUsesWith(phi, is_orphan ? LLVMGetPoison(LLVMTypeOf(phi)) : shorter);
-        LLVMInstructionEraseFromParent(phi);
-        if (is_orphan)
-            LLVMInstructionEraseFromParent(shorter);
-    }
+bool block_is_redirectable(LLVMBasicBlockRef block) {
+    LLVMValueRef exit = LLVMGetBasicBlockTerminator(block);
+    return LLVMIsABranchInst(exit) || LLVMIsASwitchInst(exit);
+}
+
+void block_redirect(LLVMBasicBlockRef block, LLVMBasicBlockRef old, LLVMBasicBlockRef fresh) {
+    LLVMValueRef exit = LLVMGetBasicBlockTerminator(block);
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(exit); i++)
+        if (LLVMGetSuccessor(exit, i) == old)
+            LLVMSetSuccessor(exit, i, fresh);
+}
+
+bool block_has_address(LLVMBasicBlockRef block) {
+    FOR_EACH_USE (use, LLVMBasicBlockAsValue(block))
+        if (!LLVMIsAInstruction(LLVMGetUser(use)))
+            return true;
+    return false;
+}
+
+void instruction_replace(LLVMValueRef instruction, LLVMValueRef value) {
+    LLVMReplaceAllUsesWith(instruction, value);
+    LLVMInstructionEraseFromParent(instruction);
 }
 
 bool jump_reaches_return(LLVMValueRef instruction) {

@@ -1,12 +1,17 @@
 /* Edits that the C API leaves to its callers. */
 #pragma once
 
-#include "ir/llvm.h"
+#include "ir/phi.h"
 
 /* A builder that inserts before the instruction, with its source position. */
 LLVMBuilderRef builder_before(LLVMValueRef instruction);
 
+/* For an instruction that is in no block. With `before` NULL, it goes at the block's end. */
+void instruction_insert(LLVMValueRef instruction, LLVMBasicBlockRef block, LLVMValueRef before);
 void instruction_move_before(LLVMValueRef instruction, LLVMValueRef place);
+
+/* Gives its uses to `value`, and erases it. */
+void instruction_replace(LLVMValueRef instruction, LLVMValueRef value);
 
 /* The first instruction after the block's phis and landing pad. */
 LLVMValueRef block_body(LLVMBasicBlockRef block);
@@ -23,11 +28,17 @@ LLVMValueRef point_after(LLVMValueRef value);
  * predecessors, and which the caller must terminate. */
 LLVMBasicBlockRef block_split_before(LLVMValueRef instruction);
 
-/* What a phi takes from one of its predecessors. */
-LLVMValueRef phi_value(LLVMValueRef phi, LLVMBasicBlockRef predecessor);
+/* Whether the block ends in a branch or a switch, whose edges can be split and redirected. */
+bool block_is_redirectable(LLVMBasicBlockRef block);
 
-/* Removes one predecessor's entries from the block's phis. */
-void block_forget_predecessor(LLVMBasicBlockRef block, LLVMBasicBlockRef predecessor);
+/* Changes every edge from `block` to `old`, and no phi. */
+void block_redirect(LLVMBasicBlockRef block, LLVMBasicBlockRef old, LLVMBasicBlockRef fresh);
+
+/* Puts one new block on all the edges between these two. `from` must be redirectable. */
+LLVMBasicBlockRef edge_split(LLVMBasicBlockRef from, LLVMBasicBlockRef to);
+
+/* Whether the program takes its address, for a computed `goto`. */
+bool block_has_address(LLVMBasicBlockRef block);
 
 /* Whether the instruction is a jump to a block that only returns. */
 bool jump_reaches_return(LLVMValueRef instruction);

@@ -2,6 +2,8 @@
  */
 #include "ir/flow.h"
 
+#include "ir/phi.h"
+
 typedef struct {
     LLVMBasicBlockRef block;
     unsigned visited; /* Successors. */
@@ -36,7 +38,7 @@ bool flow_reaches(const Flow *flow, LLVMBasicBlockRef block) {
     return g_hash_table_contains(flow->numbers, block);
 }
 
-static unsigned place_of(const Flow *flow, LLVMBasicBlockRef block) {
+unsigned flow_place(const Flow *flow, LLVMBasicBlockRef block) {
     return GPOINTER_TO_UINT(g_hash_table_lookup(flow->numbers, block)) - 1;
 }
 
@@ -51,17 +53,45 @@ static unsigned common_dominator(const Flow *flow, unsigned a, unsigned b) {
 }
 
 bool flow_dominates(const Flow *flow, LLVMBasicBlockRef above, LLVMBasicBlockRef below) {
-    return common_dominator(flow, place_of(flow, above), place_of(flow, below)) ==
-           place_of(flow, above);
+    return place_dominates(flow, flow_place(flow, above), flow_place(flow, below));
+}
+
+static Links link_successors(const Flow *flow) {
+    unsigned count = flow->blocks->len;
+    unsigned *starts = g_new0(unsigned, count + 1);
+    g_autofree unsigned *last_from = g_new0(unsigned, count);
+    GArray *places = g_array_sized_new(false, false, sizeof(unsigned), 2 * count);
+    for (unsigned place = 0; place < count; place++) {
+        LLVMValueRef exit = LLVMGetBasicBlockTerminator(flow_block(flow, place));
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(exit); i++) {
+            unsigned next = flow_place(flow, LLVMGetSuccessor(exit, i));
+            if (last_from[next] != place + 1)
+                g_array_append_val(places, next);
+            last_from[next] = place + 1;
+        }
+        starts[place + 1] = places->len;
+    }
+    return (Links){starts, (unsigned *)g_array_free(places, false)};
+}
+
+static Links reverse(Links links, unsigned count) {
+    Links reversed = {g_new0(unsigned, count + 2), g_new(unsigned, links.starts[count])};
+    for (unsigned i = 0; i < links.starts[count]; i++)
+        reversed.starts[links.places[i] + 2]++;
+    for (unsigned place = 0; place < count; place++)
+        reversed.starts[place + 2] += reversed.starts[place + 1];
+    for (unsigned place = 0; place < count; place++)
+        FOR_EACH_LINK (next, links, place)
+            reversed.places[reversed.starts[next + 1]++] = place;
+    return reversed;
 }
 
 /* Each block narrows its successors' dominators. In reverse postorder it has one by then itself. */
 static bool narrow_dominators(const Flow *flow) {
     bool changed = false;
     for (unsigned place = 0; place < flow->blocks->len; place++) {
-        LLVMValueRef exit = LLVMGetBasicBlockTerminator(flow->blocks->pdata[place]);
-        for (unsigned i = 0; i < LLVMGetNumSuccessors(exit); i++) {
-            unsigned *dominator = &flow->dominators[place_of(flow, LLVMGetSuccessor(exit, i))];
+        FOR_EACH_LINK (next, flow->successors, place) {
+            unsigned *dominator = &flow->dominators[next];
             unsigned narrowed =
                 *dominator == G_MAXUINT ? place : common_dominator(flow, *dominator, place);
             changed |= narrowed != *dominator;
@@ -69,6 +99,21 @@ static bool narrow_dominators(const Flow *flow) {
         }
     }
     return changed;
+}
+
+static void rank_dominators(Flow *flow) {
+    unsigned count = flow->blocks->len;
+    flow->ranks = g_new0(unsigned, count);
+    flow->subjects = g_new0(unsigned, count);
+    for (unsigned place = count; place-- > 0;) {
+        flow->subjects[place]++;
+        if (place > 0) {
+            flow->ranks[place] = flow->subjects[flow->dominators[place]] + 1;
+            flow->subjects[flow->dominators[place]] += flow->subjects[place];
+        }
+    }
+    for (unsigned place = 1; place < count; place++)
+        flow->ranks[place] += flow->ranks[flow->dominators[place]];
 }
 
 Flow *flow_new(LLVMValueRef function) {
@@ -80,25 +125,56 @@ Flow *flow_new(LLVMValueRef function) {
         g_hash_table_insert(flow->numbers, flow->blocks->pdata[place], GUINT_TO_POINTER(place + 1));
         flow->dominators[place] = place == 0 ? 0 : G_MAXUINT;
     }
+    flow->successors = link_successors(flow);
+    flow->predecessors = reverse(flow->successors, flow->blocks->len);
     while (narrow_dominators(flow))
         continue;
+    rank_dominators(flow);
     return flow;
 }
 
 void flow_free(Flow *flow) {
     g_ptr_array_unref(flow->blocks);
     g_hash_table_unref(flow->numbers);
-    g_free(flow->dominators);
+    void *arrays[] = {flow->successors.starts, flow->successors.places, flow->predecessors.starts,
+        flow->predecessors.places, flow->dominators, flow->ranks, flow->subjects};
+    for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
+        g_free(arrays[i]);
     g_free(flow);
+}
+
+/* Leaves a block that nothing else depends on. */
+static void isolate(LLVMBasicBlockRef block) {
+    LLVMValueRef exit = LLVMGetBasicBlockTerminator(block);
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(exit); i++) {
+        block_forget_predecessor(LLVMGetSuccessor(exit, i), block);
+        LLVMSetSuccessor(exit, i, block);
+    }
+    FOR_EACH_INSTRUCTION (instruction, block)
+        if (LLVMGetFirstUse(instruction))
+            LLVMReplaceAllUsesWith(instruction, LLVMGetPoison(LLVMTypeOf(instruction)));
+}
+
+Flow *flow_prune(LLVMValueRef function) {
+    Flow *flow = flow_new(function);
+    if (flow->blocks->len == LLVMCountBasicBlocks(function))
+        return flow;
+    FOR_EACH_BLOCK (block, function)
+        if (!flow_reaches(flow, block))
+            isolate(block);
+    FOR_EACH_BLOCK (block, function)
+        if (!flow_reaches(flow, block))
+            LLVMDeleteBasicBlock(block);
+    return flow;
 }
 
 LLVMValueRef flow_latest_point(const Flow *flow, const GPtrArray *users) {
     g_autoptr(GHashTable) wanted = g_hash_table_new(NULL, NULL);
-    unsigned place = place_of(flow, LLVMGetInstructionParent(users->pdata[0]));
+    unsigned place = flow_place(flow, LLVMGetInstructionParent(users->pdata[0]));
     for (unsigned i = 0; i < users->len; i++) {
         g_hash_table_add(wanted, users->pdata[i]);
         place = common_dominator(flow, place,
-                                 place_of(flow, LLVMGetInstructionParent(users->pdata[i])));
+                                 flow_place(flow, LLVMGetInstructionParent(users->pdata[i])));
     }
     FOR_EACH_INSTRUCTION (instruction, flow->blocks->pdata[place])
         if (g_hash_table_contains(wanted, instruction))

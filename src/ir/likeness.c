@@ -209,7 +209,7 @@ void instruction_keep_only(LLVMValueRef instruction, const char *metadata) {
             LLVMSetMetadata(instruction, g_array_index(kinds, unsigned, i), NULL);
 }
 
-void instruction_weaken(LLVMValueRef merged, LLVMValueRef other) {
+void instruction_share_promises(LLVMValueRef merged, LLVMValueRef other) {
     weaken_flags(merged, other);
     g_autoptr(GArray) kinds = metadata_kinds(merged);
     for (unsigned i = 0; i < kinds->len; i++) {
@@ -218,6 +218,10 @@ void instruction_weaken(LLVMValueRef merged, LLVMValueRef other) {
             LLVMSetMetadata(merged, kind, NULL);
     }
 
+    }
+
+void instruction_weaken(LLVMValueRef merged, LLVMValueRef other) {
+    instruction_share_promises(merged, other);
     /* Code that stands for two source lines belongs to neither: line 0. */
     LLVMMetadataRef scope =
         LLVMGetSubprogram(LLVMGetBasicBlockParent(LLVMGetInstructionParent(other)));

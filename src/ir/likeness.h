@@ -14,6 +14,9 @@ int instruction_cost(LLVMValueRef instruction);
 
 /* Drops the promises of `merged` (flags, alignment, metadata, attributes) that `other`, which is
  * alike, does not make. */
+void instruction_share_promises(LLVMValueRef merged, LLVMValueRef other);
+
+/* The same, and its source line too if that differs. */
 void instruction_weaken(LLVMValueRef merged, LLVMValueRef other);
 
 /* Drops all metadata but this kind and the source position. */

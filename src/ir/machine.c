@@ -33,7 +33,7 @@ static const Spelling CODE_MODELS[] = {
     {"tiny", LLVMCodeModelTiny},     {"small", LLVMCodeModelSmall}, {"kernel", LLVMCodeModelKernel},
     {"medium", LLVMCodeModelMedium}, {"large", LLVMCodeModelLarge}, {NULL, LLVMCodeModelDefault},
 };
-static const Spelling LEVELS[] = {{"1", LLVMCodeGenLevelLess},
+static const Spelling LEVELS[] = {{"0", LLVMCodeGenLevelNone},{"1", LLVMCodeGenLevelLess},
                                   {"3", LLVMCodeGenLevelAggressive},
                                   {NULL, LLVMCodeGenLevelDefault}};
 
@@ -57,8 +57,7 @@ static GString *added_features(const Target *target) {
     return added;
 }
 
-static LLVMTargetMachineRef target_machine_new(const Machine *machine) {
-    const Target *target = machine->target;
+static LLVMTargetMachineRef target_machine_new(const Machine *machine, const Target *target) {
     LLVMTargetMachineOptionsRef options = LLVMCreateTargetMachineOptions();
     LLVMTargetMachineOptionsSetCPU(options, target->cpu);
     g_autoptr(GString) features = added_features(target);
@@ -81,23 +80,32 @@ typedef struct {
     LLVMTargetMachineRef made;
 } Kept;
 
-static LLVMTargetMachineRef reuse(Kept *kept, const Machine *machine, const char *options) {
-    Hash key = hash_text(machine->key, options);
+static LLVMTargetMachineRef reuse(Kept *kept, const Machine *machine, const Target *target, const char *options) {
+    Hash key = hash_text(hash_text(machine->key, target->level), options);
     if (kept->key != key) {
         g_clear_pointer(&kept->made, LLVMDisposeTargetMachine);
-        *kept = (Kept){key, target_machine_new(machine)};
+        *kept = (Kept){key, target_machine_new(machine, target)};
     }
     return kept->made;
 }
 
 static LLVMTargetMachineRef for_passes(const Machine *machine) {
     static Kept kept;
-    return reuse(&kept, machine, "");
+    return reuse(&kept, machine, machine->target, "");
 }
 
 static LLVMTargetMachineRef for_code(const Machine *machine, const char *options) {
     static Kept kept;
-    return reuse(&kept, machine, options);
+    return reuse(&kept, machine, machine->target, options);
+}
+
+static LLVMTargetMachineRef for_loading(const Machine *machine, bool quickly) {
+static Kept kept;
+Target target = *machine->target;
+target.relocation = "pic";
+target.code_model = "small";
+target.level = quickly ? "0" : "2";
+return reuse(&kept, machine, &target, "");
 }
 
 static Hash key_of(const Target *target) {
@@ -201,16 +209,23 @@ bool machine_run_function(Machine *machine, LLVMValueRef function, Pipeline pipe
         error);
 }
 
-LLVMMemoryBufferRef machine_emit(Machine *machine, LLVMModuleRef module, const char *options,
-                                 GError **error) {
-    use_options(machine, options);
-    module_order_uses(module);
+static LLVMMemoryBufferRef emit(Machine *machine, LLVMTargetMachineRef emitter, LLVMModuleRef module, GError **error) {
     g_auto(Message) message = NULL;
     g_auto(LLVMMemoryBufferRef) object = NULL;
-    if (LLVMTargetMachineEmitToMemoryBuffer(for_code(machine, options), module, LLVMObjectFile,
-                                            &message, &object)) {
+    if (LLVMTargetMachineEmitToMemoryBuffer(emitter, module, LLVMObjectFile, &message, &object)) {
         fail(error, ERROR_FAILED, "%s", message);
         return NULL;
     }
     return check(machine, NULL, error) ? g_steal_pointer(&object) : NULL;
+}
+
+LLVMMemoryBufferRef machine_emit(Machine *machine, LLVMModuleRef module, const char *options, GError **error) {
+    use_options(machine, options);
+    module_order_uses(module);
+    return emit(machine, for_code(machine, options), module, error);
+}
+
+LLVMMemoryBufferRef machine_emit_to_load(Machine *machine, LLVMModuleRef module, bool quickly, GError **error) {
+    use_options(machine, NULL);
+    return emit(machine, for_loading(machine, quickly), module, error);
 }

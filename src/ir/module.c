@@ -7,10 +7,13 @@
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/DebugInfo.h>
 
-GBytes *module_write(LLVMModuleRef module) {
-    LLVMMemoryBufferRef buffer = LLVMWriteBitcodeToMemoryBuffer(module);
+GBytes *bytes_of_buffer(LLVMMemoryBufferRef buffer) {
     return g_bytes_new_with_free_func(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer),
                                       (GDestroyNotify)LLVMDisposeMemoryBuffer, buffer);
+}
+
+GBytes *module_write(LLVMModuleRef module) {
+return bytes_of_buffer(LLVMWriteBitcodeToMemoryBuffer(module));
 }
 
 bool module_save(LLVMModuleRef module, const char *path, GError **error) {

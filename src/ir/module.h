@@ -5,6 +5,9 @@
 #include "support/error.h"
 #include "support/hash.h"
 
+/* Takes the buffer. */
+GBytes *bytes_of_buffer(LLVMMemoryBufferRef buffer);
+
 GBytes *module_write(LLVMModuleRef module);
 bool module_save(LLVMModuleRef module, const char *path, GError **error);
 

@@ -7,13 +7,20 @@
 typedef struct {
     const char *name;
     const char *summary;
-    Tier highest; /* Beyond TIER_TRUSTED, a result must pass the user's --check. */
+    Tier highest;        /* Beyond TIER_TRUSTED, a result must pass the user's --check. */
+    const char *letters; /* For a classic pool, its steps; it has no knobs. Otherwise NULL. */
 } Pool;
 
 /* Ends with a row without a name. The first is the default. */
 extern const Pool POOLS[];
 
+/* A row's name, or `classic:LETTERS`. The pool borrows the text. Fails with ERROR_USAGE. */
+bool pool_read(const char *text, Pool *pool, GError **error);
+
 bool pool_has_step(const Pool *pool, unsigned kind, const Target *target);
 
 /* A knob that the user's own flags set is not ours to change. */
 bool pool_has_knob(const Pool *pool, unsigned kind, const Target *target);
+
+/* `rvzcod` as steps. Fails with ERROR_USAGE. */
+bool letters_read(const char *letters, Sequence *sequence, GError **error);

@@ -61,6 +61,13 @@ bool step_read(const char *text, Gene *gene, GError **error) {
     return true;
 }
 
+int step_of_letter(char letter) {
+    for (unsigned kind = 0; letter && kind < step_count(); kind++)
+        if (step_at(kind)->letter == letter)
+            return (int)kind;
+    return -1;
+}
+
 static GString *passes_of(const Gene *gene, const Target *target) {
     const Step *step = step_at(gene->kind);
     GString *passes = g_string_new(step->pipeline ? NULL : step->name);

@@ -37,7 +37,9 @@ typedef struct {
     Need need;
     Tier tier;
     Family families; /* 0 for all. */
-    Parameter parameters[GENE_PARAMETERS];
+    char letter;     /* In the classic pool; 0 if it is not there. */
+const char *constraint; /* On the order of steps, as a user would write it; may be NULL. */
+Parameter parameters[GENE_PARAMETERS];
 } Step;
 
 unsigned step_count(void);
@@ -49,6 +51,9 @@ bool step_applies(const Step *step, const Target *target);
 /* `name` or `name<parameter;parameter=value>`. */
 void step_write(const Gene *gene, GString *text);
 bool step_read(const char *text, Gene *gene, GError **error);
+
+/* The step of the classic pool with this letter, or -1. */
+int step_of_letter(char letter);
 
 /* Runs a step of either scope on a whole module. */
 bool step_run(Machine *machine, LLVMModuleRef module, const Gene *gene, GError **error);

@@ -7,6 +7,8 @@
 extern const Step step_minsize, step_outline, step_roll, step_attributes, step_merge_tails,
     step_narrow_tables, step_arrange, step_confine, step_rebase, step_recompute, step_return_early,
     step_share, step_slide, step_unselect, step_weigh;
+extern const Step step_assertions, step_clean, step_coalesce, step_lazy_motion, step_number_extended,
+ step_number_local, step_number_partition, step_number_scc, step_partial_redundancy, step_peel, step_rename, step_strength;
 
 #define STEP(...) (&(const Step){__VA_ARGS__})
 #define OPTION(name, values) {name, values, true}
@@ -24,7 +26,7 @@ extern const Step step_minsize, step_outline, step_roll, step_attributes, step_m
 
 static const Step *const STEPS[] = {
     /* LLVM's scalar passes. */
-    STEP("adce", "Removes instructions and branches that nothing live needs", {0, 2, 1}),
+    STEP("adce", "Removes instructions and branches that nothing live needs", {0, 2, 1}, .letter = 'd'),
     STEP("aggressive-instcombine", "Combines long patterns and narrows expressions", {0, 3, 2}),
     STEP("bdce", "Removes work on bits that nothing reads", {0, 2, 1}),
     STEP("callsite-splitting", "Splits a call whose predecessors know its arguments", {0, 1, 1}),
@@ -33,7 +35,7 @@ static const Step *const STEPS[] = {
     STEP("dce", "Removes unused instructions", {0, 1, 1}),
     STEP("div-rem-pairs", "Pairs a division with its remainder", {0, 1, 1}),
     STEP("dse", "Removes stores that nothing reads", {0, 2, 2}),
-    STEP("early-cse", "Removes repeated expressions along the dominator tree", {3, 8, 5},
+    STEP("early-cse", "Removes repeated expressions along the dominator tree", {3, 8, 5}, .letter = 'x',
          .parameters = {{"memssa"}}),
     STEP("float2int", "Does exact floating-point arithmetic in integers", {0, 1, 0}),
     STEP("gvn", "Removes redundant values and loads", {1, 10, 5},
@@ -45,7 +47,7 @@ static const Step *const STEPS[] = {
     STEP("gvn-hoist", "Hoists what all successors compute", {0, 8, 4}),
     STEP("infer-alignment", "Raises the alignment of loads and stores", {0, 1, 1}),
     STEP("instcombine", "Rewrites instructions into canonical forms", {3, 10, 10},
-         "instcombine<no-verify-fixpoint>",
+         "instcombine<no-verify-fixpoint>", .letter = 'o',
          .parameters = {OPTION("instcombine-code-sinking", "false"),
                         OPTION("instcombine-negator-enabled", "false")}),
     STEP("instsimplify", "Folds instructions to existing values", {1, 1, 1}),
@@ -58,8 +60,8 @@ static const Step *const STEPS[] = {
     STEP("mergeicmps", "Merges chains of comparisons", {0, 1, 1}),
     STEP("mldst-motion", "Merges stores on both sides of a branch", {0, 3, 3},
          .parameters = {{"split-footer-bb"}}),
-    STEP("reassociate", "Orders the operands of associative operations", {0, 5, 4}),
-    STEP("sccp", "Propagates constants along executable edges", {0, 3, 2}),
+    STEP("reassociate", "Orders the operands of associative operations", {0, 5, 4}, .letter = 'r'),
+    STEP("sccp", "Propagates constants along executable edges", {0, 3, 2}, .letter = 'c'),
     STEP("sink", "Moves instructions into the blocks that use them", {0, 5, 8}),
     STEP("speculative-execution", "Hoists cheap instructions above branches", {0, 3, 3}),
     STEP("sroa", "Splits aggregates and puts variables in registers", {3, 3, 1}),
@@ -173,6 +175,10 @@ static const Step *const STEPS[] = {
     &step_slide,
     &step_unselect,
     &step_weigh,
+
+/* The papers' transformations that LLVM lacks. */
+&step_assertions, &step_clean, &step_coalesce, &step_lazy_motion, &step_number_extended,
+ &step_number_local, &step_number_partition, &step_number_scc, &step_partial_redundancy, &step_peel, &step_rename, &step_strength,
 
     /* separate-const-offset-from-gep moves an offset across a truncation
      * (tests/programs/wrapping_index.c). The other two rewrite addresses in the same way, and too

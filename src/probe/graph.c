@@ -15,7 +15,7 @@ struct Graph {
     /* The walk under way. */
     GArray *states;       /* Hash: the root, and then the state after each leg. */
     LLVMModuleRef work;   /* May be NULL. */
-    unsigned work_stands; /* Legs that `work` has behind it. */
+    Hash work_state;
 };
 
 static void *key_of(Hash hash) {
@@ -61,7 +61,7 @@ static void keep_work(Graph *graph) {
         graph->held = 0;
     }
     graph->held += graph->typical;
-    g_hash_table_insert(graph->modules, key_of(state_at(graph, graph->work_stands)),
+    g_hash_table_insert(graph->modules, key_of(graph->work_state),
                         LLVMCloneModule(graph->work));
 }
 
@@ -74,35 +74,37 @@ static bool run_leg(Graph *graph, const Path *path, unsigned leg, GError **error
     return true;
 }
 
+static bool work_is_at(const Graph *graph, unsigned position) {
+    return graph->work && graph->work_state == state_at(graph, position);
+}
+
 /* Brings the working module to a position whose state is known. */
 static bool catch_up(Graph *graph, const Path *path, unsigned position, GError **error) {
     unsigned from = position;
-    while (!(graph->work && graph->work_stands == from) && !module_at(graph, from))
+    while (!work_is_at(graph, from) && !module_at(graph, from))
         from--;
-    if (!graph->work || graph->work_stands != from) {
+    if (!work_is_at(graph, from)) {
         g_clear_pointer(&graph->work, LLVMDisposeModule);
         graph->work = LLVMCloneModule(module_at(graph, from));
     }
     for (unsigned leg = from; leg < position; leg++)
         if (state_at(graph, leg + 1) != state_at(graph, leg) && !run_leg(graph, path, leg, error))
             return false;
-    graph->work_stands = position;
+    graph->work_state = state_at(graph, position);
     if (state_at(graph, from) != state_at(graph, position))
         keep_work(graph);
     return true;
 }
 
 bool graph_walk(Graph *graph, const Path *path, Hash *state, GError **error) {
-    g_clear_pointer(&graph->work, LLVMDisposeModule);
-    g_array_set_size(graph->states, 1);
+g_array_set_size(graph->states, 1);
     for (unsigned leg = 0; leg < path->length; leg++) {
         void *edge = key_of(hash_number(state_at(graph, leg), path->keys[leg]));
         Hash next = GPOINTER_TO_SIZE(g_hash_table_lookup(graph->edges, edge));
         if (!next) {
             if (!catch_up(graph, path, leg, error) || !run_leg(graph, path, leg, error))
                 return false;
-            graph->work_stands++;
-            next = module_hash(graph->work, &graph->typical);
+            next = graph->work_state = module_hash(graph->work, &graph->typical);
             g_hash_table_insert(graph->edges, edge, key_of(next));
         }
         g_array_append_val(graph->states, next);
@@ -113,4 +115,8 @@ bool graph_walk(Graph *graph, const Path *path, Hash *state, GError **error) {
 
 LLVMModuleRef graph_take(Graph *graph, const Path *path, GError **error) {
     return catch_up(graph, path, path->length, error) ? g_steal_pointer(&graph->work) : NULL;
+}
+
+const Hash *graph_trail(const Graph *graph) {
+    return (const Hash *)graph->states->data;
 }

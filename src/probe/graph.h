@@ -27,3 +27,6 @@ bool graph_walk(Graph *graph, const Path *path, Hash *state, GError **error);
 
 /* The IR at the end of the path just walked. The caller disposes of it. */
 LLVMModuleRef graph_take(Graph *graph, const Path *path, GError **error);
+
+/* The states of the path just walked: the root, and the one after each leg. */
+const Hash *graph_trail(const Graph *graph);

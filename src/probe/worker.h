@@ -5,7 +5,7 @@
 #include "support/error.h"
 #include "support/hash.h"
 
-enum { WORKER_SLOTS = 2 };
+enum { WORKER_SLOTS = 66 };
 
 typedef struct {
     const char *const *argv; /* Borrowed. The program calls worker_serve. */

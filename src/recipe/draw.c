@@ -48,15 +48,16 @@ static void draw_inlining(Recipe *recipe, LLVMModuleRef module, GRand *random) {
 
 Recipe *recipe_draw(LLVMModuleRef module, const Pool *pool, const Target *target, Hash seed) {
     g_autoptr(GRand) random = random_new(seed);
-    g_autoptr(GPtrArray) starts = starts_for_unit(pool, target);
+    g_autoptr(GPtrArray) starts = starts_for_unit(pool, target, true);
+Bounds bounds = {*pool, USUAL_LENGTH, .is_for_size = true};
     Recipe *recipe = g_rand_boolean(random)
                          ? recipe_copy(starts->pdata[random_below(random, starts->len)])
                          : recipe_new();
     draw_knobs(recipe, pool, target, random);
     draw_inlining(recipe, module, random);
-    g_autoptr(Space) of_module = space_of_part(PART_MODULE, pool, target);
-    g_autoptr(Space) of_function = space_of_part(PART_FUNCTIONS, pool, target);
-    g_autoptr(Space) of_finish = space_of_part(PART_FINISH, pool, target);
+    g_autoptr(Space) of_module = space_of_part(PART_MODULE, &bounds, target);
+    g_autoptr(Space) of_function = space_of_part(PART_FUNCTIONS, &bounds, target);
+    g_autoptr(Space) of_finish = space_of_part(PART_FINISH, &bounds, target);
     add_steps(&recipe->parts[PART_MODULE], of_module, random, MOST_MODULE_STEPS);
     add_own_steps(&recipe->parts[PART_MODULE], pool, target, random);
     add_steps(&recipe->parts[PART_FINISH], of_finish, random, MOST_FINISH_STEPS);

@@ -1,18 +1,21 @@
 /* How a driver, which does not link LLVM, has `hone` apply a recipe:
  *
- *     hone apply STEM SEED LOCK SOURCE clang -cc1 ...
+ *     hone apply STEM MODE LOCK SOURCE clang -cc1 ...
  *
- * It reads STEM.bc. With a SEED it draws a recipe; otherwise it takes LOCK's for SOURCE. It writes
+ * It reads STEM.bc. A MODE that is not empty names the recipe; otherwise it takes LOCK's for SOURCE. It writes
  * STEM.tuned.bc, and STEM.answer: a verdict, the entry's flags and code, and the options for the
  * back end, as words. */
 #pragma once
 
 #define HANDOFF_COMMAND "apply"
+#define MODE_RANDOM "random:"   /* And a seed. */
+#define MODE_CLASSIC "classic:" /* And letters. */
+
 #define HANDOFF_INPUT ".bc"
 #define HANDOFF_OUTPUT ".tuned.bc"
 #define HANDOFF_ANSWER ".answer"
 
-#define VERDICT_SHIP "ship"       /* Nothing has changed since the recipe was measured. */
+#define VERDICT_SHIP "ship"       /* It was measured on this code, or is not for size. */
 #define VERDICT_COMPARE "compare" /* Ship it only if it beats the plain compile. */
 #define VERDICT_PLAIN "plain"     /* There is no recipe, and no output. */
 

@@ -20,8 +20,13 @@ typedef struct {
 
 extern const Prior PRIOR_KNOBS[];     /* The first that applies goes with every start. */
 extern const Prior PRIOR_UNITS[];     /* Recipes without knobs. */
+extern const Prior PRIOR_COUNTED_UNITS[]; /* Likewise, for fewer operations. */
 extern const Prior PRIOR_FUNCTIONS[]; /* Steps that complement each other. */
+extern const Prior PRIOR_STRINGS[]; /* Likewise, in the classic pool's letters. */
 extern const PriorEdit PRIOR_EDITS[];
 
 /* What the stock pipeline and the back end do to a function after inlining. */
 extern const char STOCK_FUNCTION[];
+
+/* The line that leaves the back end as clang has it. */
+extern const char STOCK_KNOBS[];

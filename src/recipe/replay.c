@@ -9,6 +9,7 @@
 #include "recipe/guards.h"
 #include "recipe/handoff.h"
 #include "recipe/lock.h"
+#include "recipe/strings.h"
 #include "support/files.h"
 
 typedef struct {
@@ -36,7 +37,7 @@ static bool choose_from_lock(const Handoff *handoff, LLVMModuleRef module, Choic
         return true;
     bool measured = identity_compare(&entry->identity, &unit) == 0;
     *choice = (Choice){recipe_parse(entry->recipe, lock->path, entry->line, error),
-                       measured ? VERDICT_SHIP : VERDICT_COMPARE, entry->identity.flags,
+                       measured || !g_str_equal(entry->objective, "size") ? VERDICT_SHIP : VERDICT_COMPARE, entry->identity.flags,
                        entry->identity.code, measured};
     if (choice->recipe && !measured) {
         g_autoptr(GHashTable) fingerprints = fingerprints_of(module);
@@ -46,11 +47,16 @@ static bool choose_from_lock(const Handoff *handoff, LLVMModuleRef module, Choic
 }
 
 static bool choose(const Handoff *handoff, LLVMModuleRef module, Choice *choice, GError **error) {
-    if (!*handoff->seed)
+    if (!*handoff->mode)
         return choose_from_lock(handoff, module, choice, error);
-    Hash seed = hash_text(0, handoff->seed);
-    *choice = (Choice){recipe_draw(module, &POOLS[0], &handoff->job->target, seed), VERDICT_SHIP};
-    return true;
+    const char *detail = strchr(handoff->mode, ':') + 1;
+    Sequence string;
+    if (g_str_has_prefix(handoff->mode, MODE_RANDOM))
+        choice->recipe = recipe_draw(module, &POOLS[0], &handoff->job->target, hash_text(0, detail));
+    else if (letters_read(detail, &string, error))
+        choice->recipe = string_recipe(&string);
+    choice->verdict = VERDICT_SHIP;
+    return choice->recipe != NULL;
 }
 
 static bool write_answer(const Handoff *handoff, const Choice *choice, GError **error) {

@@ -7,7 +7,7 @@
 typedef struct {
     const Job *job;
     const char *stem;
-    const char *seed; /* Empty to replay the lock. */
+    const char *mode; /* Empty to replay the lock. */
     const char *lock_path;
     const char *source; /* As the lock names it. */
 } Handoff;

@@ -5,6 +5,11 @@
 
 enum { LONGEST_SEQUENCE = 48 };
 
+/* Of each classic step, in a search for fewer operations. */
+enum { CLASSIC_WEIGHT = 8 };
+
+static const char BACK_END_STEPS[] = "codegenprepare consthoist typepromotion";
+
 /* See Zone. */
 static const char PIVOTS[] = "codegenprepare inline*";
 
@@ -33,9 +38,15 @@ static Sequence starting_knobs(const Pool *pool, const Target *target) {
     return *knobs;
 }
 
-GPtrArray *starts_for_unit(const Pool *pool, const Target *target) {
+Recipe *starts_stock(void) {
+    return parse(STOCK_KNOBS, "module stock");
+}
+
+GPtrArray *starts_for_unit(const Pool *pool, const Target *target, bool for_size) {
     GPtrArray *starts = g_ptr_array_new_with_free_func((GDestroyNotify)recipe_free);
-    for (const Prior *prior = PRIOR_UNITS; prior->text; prior++) {
+    for (const Prior *prior = PRIOR_COUNTED_UNITS; !for_size && prior->text; prior++)
+g_ptr_array_add(starts, parse(STOCK_KNOBS, prior->text));
+for (const Prior *prior = PRIOR_UNITS; for_size && prior->text; prior++) {
         if (prior->families & target->family) {
             Recipe *start = parse(prior->text, "");
             start->parts[PART_KNOBS] = starting_knobs(pool, target);
@@ -74,14 +85,27 @@ static Symbol symbol_of(unsigned kind, Part part) {
     return symbol;
 }
 
-Space *space_of_part(Part part, const Pool *pool, const Target *target) {
-    Space *space = space_new(LONGEST_SEQUENCE);
+/* The other steps of ours aim at bytes, and the back end keeps its own passes. */
+static void weigh_for_operations(Symbol *symbol, Part part) {
+const Step *step = step_at(symbol->kind);
+if (step->letter && part == PART_FUNCTIONS)
+symbol->early = CLASSIC_WEIGHT;
+else if (step->run_function || step->run_module || word_matches(step->name, BACK_END_STEPS))
+symbol->early = 0;
+symbol->late = symbol->early;
+}
+
+Space *space_of_part(Part part, const Bounds *bounds, const Target *target) {
+const Pool *pool = &bounds->pool;
+    Space *space = space_new(MIN(bounds->length, LONGEST_SEQUENCE), LONGEST_SEQUENCE);
+space->rules = bounds->rules;
     for (unsigned kind = 0; kind < step_count(); kind++) {
         Symbol symbol = symbol_of(kind, part);
-        if (pool_has_step(pool, kind, target))
-            g_array_append_val(space->symbols, symbol);
+if (!bounds->is_for_size) weigh_for_operations(&symbol, part);
+if (pool_has_step(pool, kind, target))
+            space_add_symbol(space, &symbol);
     }
-    for (const PriorEdit *edit = PRIOR_EDITS; edit->step; edit++) {
+    for (const PriorEdit *edit = PRIOR_EDITS; bounds->is_for_size && edit->step; edit++) {
         Favourite favourite = {edit->zone};
         if (edit->part == part && (edit->families & target->family) &&
             step_read(edit->step, &favourite.gene, NULL) &&
@@ -92,8 +116,8 @@ Space *space_of_part(Part part, const Pool *pool, const Target *target) {
 }
 
 Space *space_of_step(unsigned kind) {
-    Space *space = space_new(LONGEST_SEQUENCE);
+    Space *space = space_new(USUAL_LENGTH, LONGEST_SEQUENCE);
     Symbol symbol = symbol_of(kind, PART_MODULE);
-    g_array_append_val(space->symbols, symbol);
+    space_add_symbol(space, &symbol);
     return space;
 }

@@ -5,8 +5,22 @@
 #include "recipe/recipe.h"
 #include "search/space.h"
 
-/* Whole recipes worth trying on any unit, the likeliest first. The array owns them. */
-GPtrArray *starts_for_unit(const Pool *pool, const Target *target);
+/* What a user has said of the sequences to search. */
+typedef struct {
+    Pool pool;
+    unsigned length; /* Of the papers' strings. */
+    Rules rules;
+bool is_for_size; /* Otherwise for fewer operations. */
+} Bounds;
+
+enum { USUAL_LENGTH = 10 };
+
+/* Whole recipes worth trying on any unit, for size or else for fewer operations, the likeliest
+ * first. The array owns them. */
+GPtrArray *starts_for_unit(const Pool *pool, const Target *target, bool for_size);
+
+/* What clang itself does. */
+Recipe *starts_stock(void);
 
 /* Sequences worth trying on any function, the likeliest first. */
 GArray *starts_for_function(const Target *target);
@@ -15,7 +29,7 @@ GArray *starts_for_function(const Target *target);
 Sequence starts_stock_function(void);
 
 /* The steps that a search may put in one part of a recipe, which is not PART_KNOBS. */
-Space *space_of_part(Part part, const Pool *pool, const Target *target);
+Space *space_of_part(Part part, const Bounds *bounds, const Target *target);
 
 /* One step alone. */
 Space *space_of_step(unsigned kind);

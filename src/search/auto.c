@@ -64,7 +64,8 @@ static bool propose(Search *search, Sequence *candidate) {
     return true;
 }
 
-static void learn(Search *search, const Sequence *candidate, Score score) {
+static void learn(Search *search, const Trial *trial, const Hash *trail) {
+(void)trail; const Sequence *candidate = &trial->sequence; Score score = trial->score;
     Climber *climber = search->state;
     bool is_start = sequence_equal(candidate, &search->best);
     if (is_start || score < search->best_score ||

@@ -55,4 +55,4 @@ static bool propose(Search *search, Sequence *candidate) {
 }
 
 const Method method_minimise = {"minimise", "Knocks out what does not help", sizeof(Minimiser),
-                                propose, NULL};
+                                propose};

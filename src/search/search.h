@@ -4,29 +4,56 @@
 #pragma once
 
 #include "search/space.h"
+#include "support/error.h"
 #include "support/score.h"
 
 typedef struct Search Search;
 
+typedef struct {
+    Sequence sequence;
+    Score score;
+} Trial;
+
+typedef struct {
+    const char *name;
+    double value;
+    double least;
+    double most;
+    bool is_fraction; /* Otherwise a whole number. */
+} Setting;
+
+enum { MOST_SETTINGS = 6 };
+
+/* A method has either `propose` or `plan`. */
 typedef struct {
     const char *name;
     const char *summary;
     size_t state_size; /* Bytes of Search.state, which start as zeros. */
     /* False when the method has nothing more to propose. Repeats are filtered out for it. */
     bool (*propose)(Search *search, Sequence *candidate);
-    /* Called before Search.best is updated. May be NULL. */
-    void (*learn)(Search *search, const Sequence *candidate, Score score);
+    /* Called before Search.best is updated. `trail` is as in search_tell. May be NULL. */
+    void (*learn)(Search *search, const Trial *trial, const Hash *trail);
+    /* For a method that works in rounds. Given the last round with its scores, it queues the next;
+     * none ends the search. Repeats get their old score, and breaches of a rule SCORE_FAILED. */
+    void (*plan)(Search *search, const Trial *last, unsigned count);
+    void (*clear)(void *state); /* May be NULL. */
+    Setting settings[MOST_SETTINGS];
 } Method;
 
 struct Search {
     const Method *method;
     const Space *space;
     GRand *random;
+    Trial start;
     Sequence best; /* The lowest score so far; between equals, the simplest. */
     Score best_score;
     unsigned stalled; /* Candidates told since the score last fell. */
     GArray *hints;    /* Sequences to propose before the method's own. */
-    GHashTable *seen;
+    GHashTable *seen; /* A sequence's hash to its Score; NULL until it is told. */
+    GArray *round;    /* Trial. */
+    unsigned next;    /* In `round`. */
+    unsigned untold;
+    bool has_planned;
     void *state;
 };
 
@@ -36,7 +63,11 @@ extern const Method *const METHODS[];
 /* Not for users to choose: one only simplifies its start, and the other only sets one gene. */
 extern const Method method_minimise, method_sweep;
 
-/* `space` must outlive the search. */
+/* `NAME` or `NAME:SETTING=VALUE,...`, which the method borrows as its name. Fails with ERROR_USAGE.
+ */
+bool method_read(const char *text, Method *method, GError **error);
+
+/* `method` and `space` must outlive the search. */
 Search *search_new(const Method *method, const Space *space, const Sequence *start, Score score,
                    Hash seed);
 void search_free(Search *search);
@@ -44,6 +75,25 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Search, search_free)
 
 void search_hint(Search *search, const Sequence *hint);
 
-/* False when the search is over. It never proposes a sequence twice. */
+/* False if there is nothing to propose until more is told; with nothing untold, the search is over.
+ * It never proposes a sequence twice, nor one that breaks the space's rules. */
 bool search_ask(Search *search, Sequence *candidate);
-void search_tell(Search *search, const Sequence *candidate, Score score);
+
+/* `trail` may be NULL. Otherwise it names the state before each gene and after the last: equal
+ * genes do the same to equal states, and the last state decides the score. */
+void search_tell(Search *search, const Sequence *candidate, Score score, const Hash *trail);
+
+/* The rest is for methods. */
+void search_queue(Search *search, const Sequence *candidate);
+
+/* Neither proposed nor queued before, and within the rules. */
+bool search_is_fresh(const Search *search, const Sequence *sequence);
+
+static inline double search_setting(const Search *search, unsigned index) {
+    return search->method->settings[index].value;
+}
+
+/* Of the strings of the papers' methods: the start's, or for an empty one the space's. */
+static inline unsigned search_length(const Search *search) {
+    return search->start.sequence.length ? search->start.sequence.length : search->space->length;
+}

@@ -7,16 +7,27 @@ static const double FEW_VALUES_CHANCE = 0.3;
 static const double MANY_VALUES_CHANCE = 0.7;
 enum { MANY_VALUES = 8 };
 
-Space *space_new(unsigned longest) {
+/* Draws after which a string that breaks the rules is let be. */
+enum { MOST_DRAWS = 1000 };
+
+Space *space_new(unsigned length, unsigned longest) {
     Space *space = g_new(Space, 1);
-    *space = (Space){g_array_new(false, false, sizeof(Symbol)),
-                     g_array_new(false, false, sizeof(Favourite)), MIN(longest, SEQUENCE_CAPACITY)};
+    *space = (Space){g_array_new(false, false, sizeof(Symbol)), g_array_new(false, false, sizeof(Gene)),
+                     g_array_new(false, false, sizeof(Favourite)), g_array_new(false, false, sizeof(Sequence)), length, MIN(longest, SEQUENCE_CAPACITY)};
     return space;
+}
+
+void space_add_symbol(Space *space, const Symbol *symbol) {
+    g_array_append_vals(space->symbols, symbol, 1);
+    if (symbol->early || symbol->late)
+        g_array_append_vals(space->letters, &(Gene){symbol->kind}, 1);
 }
 
 void space_free(Space *space) {
     g_array_unref(space->symbols);
+    g_array_unref(space->letters);
     g_array_unref(space->favourites);
+    g_array_unref(space->openings);
     g_free(space);
 }
 
@@ -95,4 +106,19 @@ bool space_vary_gene(const Space *space, GRand *random, Gene *gene) {
     gene->values[which] =
         (uint8_t)((gene->values[which] + 1 + random_below(random, choices)) % (choices + 1));
     return true;
+}
+
+Sequence space_draw_string(const Space *space, GRand *random, unsigned length) {
+    Sequence string = {length};
+    for (unsigned draw = 0; draw == 0 || (draw < MOST_DRAWS && !rules_allow(&space->rules, &string)); draw++)
+        for (unsigned at = 0; at < length; at++)
+            string.genes[at] = space_letter(space, random_below(random, space->letters->len));
+    return string;
+}
+
+void space_mutate(const Space *space, GRand *random, Sequence *sequence, unsigned at) {
+    uint16_t old = sequence->genes[at].kind;
+    do
+        sequence->genes[at] = space_letter(space, random_below(random, space->letters->len));
+    while (sequence->genes[at].kind == old && space->letters->len > 1);
 }

@@ -1,8 +1,8 @@
 /* The sequences that a search may propose, and what is known about which edits help. */
 #pragma once
 
+#include "search/rules.h"
 #include "support/random.h"
-#include "support/sequence.h"
 
 /* Places in a sequence, relative to its pivot: the last gene that changes the code so much that
  * what helps before it differs from what helps after. Without one, the pivot is the end. */
@@ -29,11 +29,16 @@ typedef struct {
 
 typedef struct {
     GArray *symbols;    /* Symbol. At least one has a weight early, and one late. */
+    GArray *letters;    /* Gene: each symbol that has a weight, with no parameter set. */
     GArray *favourites; /* Favourite, the most rewarding first. */
+    GArray *openings;   /* Sequence: whole ones that are often good, the likeliest first. */
+    unsigned length;    /* Of the strings of letters that the papers' searches move among. */
     unsigned longest;
+    Rules rules;
 } Space;
 
-Space *space_new(unsigned longest);
+Space *space_new(unsigned length, unsigned longest);
+void space_add_symbol(Space *space, const Symbol *symbol);
 void space_free(Space *space);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Space, space_free)
 
@@ -51,3 +56,18 @@ bool space_add_gene(const Space *space, GRand *random, Sequence *sequence);
 
 /* Gives one parameter another value. False if the gene has none in this space. */
 bool space_vary_gene(const Space *space, GRand *random, Gene *gene);
+
+static inline Gene space_letter(const Space *space, unsigned index) {
+    return g_array_index(space->letters, Gene, index);
+}
+
+/* How many letters a search may add to its start. */
+static inline unsigned space_room(const Space *space, const Sequence *start) {
+    return MIN(space->length, space->longest - MIN(space->longest, start->length));
+}
+
+/* Letters with equal chances; within the rules, unless they allow next to nothing. */
+Sequence space_draw_string(const Space *space, GRand *random, unsigned length);
+
+/* Puts another letter in one position, if there is another. */
+void space_mutate(const Space *space, GRand *random, Sequence *sequence, unsigned at);

@@ -23,4 +23,4 @@ static bool propose(Search *search, Sequence *candidate) {
 }
 
 const Method method_sweep = {"sweep", "Tries every value of one step's parameters", sizeof(Sweep),
-                             propose, NULL};
+                             propose};

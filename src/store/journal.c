@@ -18,6 +18,10 @@ char *journal_new_file(const char *folder, const char *suffix) {
     return g_steal_pointer(&path);
 }
 
+char *journal_supply(const char *folder, Hash job) {
+return g_strdup_printf("%s/supply-" HASH_FORMAT ".bc", folder, job);
+}
+
 void journal_write(const char *folder, const Note *note) {
     static const char *const none[] = {NULL};
     g_autoptr(GVariant) value = g_variant_ref_sink(g_variant_new(

@@ -11,15 +11,17 @@
 #define PHASE_VARIABLE "HONE_PHASE"
 #define PHASE_RECORD "record" /* Compile plainly, and save each unit. */
 #define PHASE_PLAIN "plain"   /* Compile plainly. */
-#define PHASE_TRIAL                                                                                \
-    "trial" /* Replay TRIAL_LOCK, which lies in the folder, in place of the lock.                  \
-             */
+#define PHASE_SUPPLY "supply" /* Compile what journal_supply names in place of the source. */
+#define PHASE_TRIAL "trial" /* Replay the folder's TRIAL_LOCK in place of the lock. */
 #define TRIAL_LOCK "trial.lock"
+
+/* After the name of a unit's bitcode: a copy of its baseline object. */
+#define BASELINE_SUFFIX ".o"
 
 typedef enum {
     NOTE_HANDOVER, /* `text` is the reason. */
     NOTE_OUTPUT,   /* `path` was made from the source `text`. */
-    NOTE_IMAGE,    /* `path` is about to be linked. */
+    NOTE_IMAGE,    /* The command `argv`, run in `text`, is about to link `path`. */
     NOTE_UNIT,     /* The job `argv`, run in `text`, has its bitcode in `path`. */
     NOTE_REPLAY,   /* The entry with `flags` and `code` for the source `text` was shipped. */
 } NoteKind;
@@ -38,6 +40,9 @@ typedef struct {
 
 /* A new, empty file in the folder, or NULL. The caller frees the name. */
 char *journal_new_file(const char *folder, const char *suffix);
+
+/* The bitcode for the job with this key. The caller frees the name. */
+char *journal_supply(const char *folder, Hash job);
 
 /* A note that cannot be written is lost: the user's build must not fail for it. */
 void journal_write(const char *folder, const Note *note);

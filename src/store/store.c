@@ -21,7 +21,9 @@ static const char SCHEMA[] =
     "CREATE TABLE IF NOT EXISTS units (slot INTEGER PRIMARY KEY, code INTEGER NOT NULL,"
     "                                  record BLOB NOT NULL);"
     "CREATE TABLE IF NOT EXISTS outputs (path TEXT PRIMARY KEY) WITHOUT ROWID;"
-    "PRAGMA user_version = " G_STRINGIFY(STORE_VERSION) "; BEGIN";
+    "CREATE TABLE IF NOT EXISTS edges (key INTEGER PRIMARY KEY, state INTEGER NOT NULL);"
+"CREATE TABLE IF NOT EXISTS results (title TEXT NOT NULL UNIQUE, json TEXT NOT NULL);"
+"PRAGMA user_version = " G_STRINGIFY(STORE_VERSION) "; BEGIN";
 
 struct Store {
     char *folder;
@@ -29,6 +31,8 @@ struct Store {
     sqlite3 *database;
     sqlite3_stmt *find_score;
     sqlite3_stmt *add_score;
+sqlite3_stmt *find_state;
+sqlite3_stmt *add_state;
     double committed;
     GMutex mutex;
 };
@@ -76,13 +80,24 @@ static bool open_database(Store *store, GError **error) {
                     store->folder, sqlite3_errmsg(store->database));
     store->find_score = prepare(store, "SELECT score FROM probes WHERE key = ?");
     store->add_score = prepare(store, "INSERT OR REPLACE INTO probes VALUES (?, ?)");
-    return (store->find_score && store->add_score) || complain(store, error);
+    store->find_state = prepare(store, "SELECT state FROM edges WHERE key = ?");
+store->add_state = prepare(store, "INSERT OR REPLACE INTO edges VALUES (?, ?)");
+return (store->find_score && store->add_score && store->find_state && store->add_state) || complain(store, error);
+}
+
+static char *folder_beside(const char *lock_path) {
+g_autofree char *root = g_path_get_dirname(lock_path);
+return g_build_filename(root, ".hone", NULL);
+}
+
+bool store_exists(const char *lock_path) {
+g_autofree char *folder = folder_beside(lock_path);
+return g_file_test(folder, G_FILE_TEST_IS_DIR);
 }
 
 Store *store_open(const char *lock_path, GError **error) {
-    g_autofree char *root = g_path_get_dirname(lock_path);
     g_autoptr(Store) store = g_new0(Store, 1);
-    store->folder = g_build_filename(root, ".hone", NULL);
+    store->folder = folder_beside(lock_path);
     store->guard = -1;
     g_mutex_init(&store->mutex);
     return claim_folder(store, error) && open_database(store, error) ? g_steal_pointer(&store)
@@ -92,6 +107,8 @@ Store *store_open(const char *lock_path, GError **error) {
 void store_close(Store *store) {
     sqlite3_finalize(store->find_score);
     sqlite3_finalize(store->add_score);
+sqlite3_finalize(store->find_state);
+sqlite3_finalize(store->add_state);
     if (store->database)
         sqlite3_exec(store->database, "COMMIT", NULL, NULL, NULL);
     sqlite3_close(store->database);
@@ -111,10 +128,24 @@ Scratch *store_new_scratch(const Store *store, GError **error) {
     return NULL;
 }
 
+/* The caller reads the row, and resets the statement. */
+static bool find(sqlite3_stmt *statement, Hash key) {
+    sqlite3_bind_int64(statement, 1, (sqlite3_int64)key);
+    return sqlite3_step(statement) == SQLITE_ROW;
+}
+
+/* The value is bound already. */
+static void add(Store *store, sqlite3_stmt *statement, Hash key) {
+    sqlite3_bind_int64(statement, 1, (sqlite3_int64)key);
+    sqlite3_step(statement);
+    sqlite3_reset(statement);
+    if (clock_now() > store->committed + COMMIT_SECONDS)
+        commit(store, NULL);
+}
+
 bool store_find_score(Store *store, Hash probe, Score *score) {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store->mutex);
-    sqlite3_bind_int64(store->find_score, 1, (sqlite3_int64)probe);
-    bool found = sqlite3_step(store->find_score) == SQLITE_ROW;
+    bool found = find(store->find_score, probe);
     if (found)
         *score = sqlite3_column_double(store->find_score, 0);
     sqlite3_reset(store->find_score);
@@ -123,12 +154,23 @@ bool store_find_score(Store *store, Hash probe, Score *score) {
 
 void store_add_score(Store *store, Hash probe, Score score) {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store->mutex);
-    sqlite3_bind_int64(store->add_score, 1, (sqlite3_int64)probe);
     sqlite3_bind_double(store->add_score, 2, score);
-    sqlite3_step(store->add_score);
-    sqlite3_reset(store->add_score);
-    if (clock_now() > store->committed + COMMIT_SECONDS)
-        commit(store, NULL);
+    add(store, store->add_score, probe);
+}
+
+bool store_find_state(Store *store, Hash edge, Hash *state) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store->mutex);
+    bool found = find(store->find_state, edge);
+    if (found)
+        *state = (Hash)sqlite3_column_int64(store->find_state, 0);
+    sqlite3_reset(store->find_state);
+    return found;
+}
+
+void store_add_state(Store *store, Hash edge, Hash state) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store->mutex);
+    sqlite3_bind_int64(store->add_state, 2, (sqlite3_int64)state);
+    add(store, store->add_state, edge);
 }
 
 static sqlite3_stmt *prepare_for_unit(const Store *store, const char *sql, Hash slot, Hash code) {
@@ -169,11 +211,27 @@ bool store_add_outputs(Store *store, const Words *paths, GError **error) {
     return commit(store, error);
 }
 
-Words *store_outputs(Store *store) {
+static Words *list_texts(Store *store, const char *query) {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store->mutex);
-    g_autoptr(sqlite3_stmt) list = prepare(store, "SELECT path FROM outputs");
-    Words *paths = words_new();
+    g_autoptr(sqlite3_stmt) list = prepare(store, query);
+    Words *texts = words_new();
     while (sqlite3_step(list) == SQLITE_ROW)
-        words_add(paths, (const char *)sqlite3_column_text(list, 0));
-    return paths;
+        words_add(texts, (const char *)sqlite3_column_text(list, 0));
+    return texts;
+}
+
+Words *store_outputs(Store *store) {
+    return list_texts(store, "SELECT path FROM outputs");
+}
+
+bool store_put_result(Store *store, const char *title, const char *json, GError **error) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store->mutex);
+    g_autoptr(sqlite3_stmt) put = prepare(store, "INSERT OR REPLACE INTO results VALUES (?, ?)");
+    sqlite3_bind_text(put, 1, title, -1, SQLITE_STATIC);
+    sqlite3_bind_text(put, 2, json, -1, SQLITE_STATIC);
+    return sqlite3_step(put) == SQLITE_DONE ? commit(store, error) : complain(store, error);
+}
+
+Words *store_results(Store *store) {
+    return list_texts(store, "SELECT json FROM results ORDER BY rowid");
 }

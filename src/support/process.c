@@ -5,6 +5,7 @@
 
 #include <glib-unix.h>
 #include <poll.h>
+#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -39,8 +40,12 @@ void process_detach(void *unused) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
 }
 
-/* Appends what the pipe holds. False once every writer has closed it. */
-static bool drain(int pipe, GString *output, int wait_milliseconds) {
+void process_detach_to_measure(void *unused) {
+process_detach(unused);
+personality(ADDR_NO_RANDOMIZE);
+}
+
+bool process_drain(int pipe, GString *output, int wait_milliseconds) {
     struct pollfd ready = {.fd = pipe, .events = POLLIN};
     if (poll(&ready, 1, wait_milliseconds) <= 0)
         return true;
@@ -60,7 +65,7 @@ static int await(const Command *command, GPid child, int pipe, GString *output) 
     int status = 0;
     while (waitpid(child, &status, WNOHANG) == 0) {
         if (open)
-            open = drain(pipe, output, POLL_MILLISECONDS);
+            open = process_drain(pipe, output, POLL_MILLISECONDS);
         else
             g_usleep(REAP_MICROSECONDS);
         if (interrupt_pending() && !stopping) {
@@ -68,12 +73,12 @@ static int await(const Command *command, GPid child, int pipe, GString *output) 
             kill_at = clock_now() + GRACE;
             stopping = true;
         }
-        if (clock_now() > kill_at)
+        if (clock_now() > kill_at || (command->most_output && output->len > command->most_output))
             kill(target, SIGKILL);
     }
-    if (stopping && command->detached)
+    if ((stopping && command->detached) || command->is_measured)
         kill(target, SIGKILL);
-    drain(pipe, output, 0);
+    process_drain(pipe, output, 0);
     return WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_STATUS + WTERMSIG(status);
 }
 
@@ -85,18 +90,19 @@ bool process_run(const Command *command, Outcome *outcome, GError **error) {
         return false;
     GSpawnFlags flags = G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_LEAVE_DESCRIPTORS_OPEN |
                         G_SPAWN_CLOEXEC_PIPES | G_SPAWN_SEARCH_PATH_FROM_ENVP |
-                        (command->detached ? G_SPAWN_DEFAULT : G_SPAWN_CHILD_INHERITS_STDIN);
+                        (command->detached ? G_SPAWN_DEFAULT : G_SPAWN_CHILD_INHERITS_STDIN) | (command->is_measured ? G_SPAWN_STDERR_TO_DEV_NULL : G_SPAWN_DEFAULT);
+GSpawnChildSetupFunc setup = command->is_measured ? process_detach_to_measure : process_detach;
     GPid child;
     bool started = g_spawn_async_with_pipes_and_fds(
         command->directory, command->argv, command->environment, flags,
-        command->detached ? process_detach : NULL, NULL, -1, command->detached ? pipe[1] : -1,
-        pipe[1], NULL, NULL, 0, &child, NULL, NULL, NULL, error);
+        command->detached ? setup : NULL, NULL, -1, command->detached ? pipe[1] : -1, command->is_measured ? -1 : pipe[1], NULL, NULL, 0, &child, NULL, NULL, NULL, error);
     close(pipe[1]);
     if (started) {
         GString *output = g_string_new(NULL);
         outcome_clear(outcome);
         outcome->status = await(command, child, pipe[0], output);
-        outcome->output = g_string_free(output, false);
+        outcome->size = output->len;
+outcome->output = g_string_free(output, false);
     }
     close(pipe[0]);
     return started && (!interrupt_pending() || fail(error, ERROR_INTERRUPTED, "interrupted"));

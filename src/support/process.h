@@ -11,11 +11,15 @@ typedef struct {
      * along with standard error. Otherwise only standard error is captured. */
     bool detached;
     double timeout; /* Seconds; 0 for none. */
+/* With `detached`: standard error is dropped, and addresses are the same on every run. */
+bool is_measured;
+size_t most_output; /* Bytes after which it is killed; 0 for no limit. */
 } Command;
 
 typedef struct {
     int status; /* The exit status, or 128 plus the signal that ended it. */
     char *output;
+size_t size; /* Of `output`, which may hold any bytes. */
 } Outcome;
 
 void outcome_clear(Outcome *outcome);
@@ -29,6 +33,12 @@ bool process_run(const Command *command, Outcome *outcome, GError **error);
 /* A GSpawnChildSetupFunc: the child leaves the terminal's process group and dies with its parent.
  */
 void process_detach(void *unused);
+
+/* The same, for a command that `is_measured`. */
+void process_detach_to_measure(void *unused);
+
+/* Appends what the pipe holds, waiting so long for it. False once every writer has closed it. */
+bool process_drain(int pipe, GString *output, int wait_milliseconds);
 
 /* Seconds on a clock that never goes back. */
 double clock_now(void);

@@ -2,6 +2,7 @@
  */
 #include "toolchain/arguments.h"
 
+#include "toolchain/job.h"
 #include "toolchain/reasons.h"
 #include "toolchain/response.h"
 
@@ -34,7 +35,8 @@ static const Option OPTIONS[] = {
     {"-D -U -I -L -l -B -F -T -e -u -z -G -MF -MT -MQ -include -include-pch -imacros -isystem "
      "-iquote -idirafter -iprefix -iwithprefix -iwithprefixbefore -isysroot -ivfsoverlay "
      "-cxx-isystem -Xclang -Xlinker -Xassembler -Xpreprocessor -Xanalyzer -mllvm -target -arch "
-     "--sysroot --param --config -dumpdir -resource-dir -rpath -mthread-model -meabi",
+     "-J -module-dir -module-suffix -Xflang -mmlir -fintrinsic-modules-path "
+"--sysroot --param --config -dumpdir -resource-dir -rpath -mthread-model -meabi",
      true, ROLE_NONE, NULL},
     {"-o*", false, ROLE_OUTPUT, NULL},
     {"-x*", false, ROLE_LANGUAGE, NULL},
@@ -51,8 +53,9 @@ static const Option OPTIONS[] = {
     {"-fno-integrated-as -no-integrated-as --driver-mode=*", false, ROLE_NONE, REASON_CODEGEN},
 };
 
-static const char SOURCE_SUFFIXES[] = ".c .i .cc .cp .cpp .cxx .c++ .C .CC .CPP .CXX .ii";
-static const char SOURCE_LANGUAGES[] = "c c++ cpp-output c++-cpp-output";
+static const char SOURCE_SUFFIXES[] = ".c .i .cc .cp .cpp .cxx .c++ .C .CC .CPP .CXX .ii "
+".f .for .fpp .f77 .f90 .f95 .f03 .f08 .f18 .F .FOR .FPP .F77 .F90 .F95 .F03 .F08 .F18";
+
 
 /* What the arguments so far have established. */
 typedef struct {

@@ -6,7 +6,7 @@
 
 typedef struct {
     Words *forward;       /* For clang: the arguments as typed, without -fhone. */
-    Words *sources;       /* C and C++ sources, as typed. */
+    Words *sources;       /* As typed. */
     char *mode;           /* The last -fhone=MODE, or NULL. */
     char *output;         /* The value of -o, or NULL. */
     const char *handover; /* Why clang should get the call untouched, or NULL. */

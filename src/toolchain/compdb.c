@@ -2,6 +2,7 @@
 #include "toolchain/compdb.h"
 
 #include "support/files.h"
+#include "toolchain/drivers.h"
 
 #include <jansson.h>
 #include <string.h>
@@ -46,7 +47,7 @@ static CompileCommand *read_command(const json_t *entry, const char *folder) {
         return NULL;
     CompileCommand *command = g_new(CompileCommand, 1);
     *command = (CompileCommand){path_resolve(folder, directory), g_steal_pointer(&arguments),
-                                strstr(compiler, "++") != NULL};
+                                driver_like(compiler)->name};
     return command;
 }
 

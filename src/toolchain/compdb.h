@@ -7,7 +7,7 @@
 typedef struct {
     char *directory;
     Words *arguments; /* Without the compiler and any launcher before it. */
-    bool is_cxx;      /* The compiler named was a C++ driver. */
+    const char *driver; /* Ours, for the language of the compiler named. */
 } CompileCommand;
 
 /* `path` is the file or its folder. Returns an array that owns its CompileCommands. */

@@ -39,21 +39,22 @@ static const Flag FLAGS[] = {
     {"-target-cpu", true, KIND_CODE, FIELD(target.cpu), NULL},
     {"-target-abi", true, KIND_CODE, FIELD(target.abi), NULL},
     {"-mrelocation-model", true, KIND_CODE, FIELD(target.relocation), NULL},
-    {"-D -U -mllvm -target-feature", true, KIND_CODE, 0, NULL},
+    {"-D -U -mllvm -mmlir -target-feature -tune-cpu -pic-level", true, KIND_CODE, 0, NULL},
     {"-I -isystem -iquote -idirafter -iprefix -iwithprefix -iwithprefixbefore -isysroot -include "
      "-include-pch -imacros -internal-* -c-isystem -cxx-isystem -ivfsoverlay -resource-dir "
-     "-dumpdir -main-file-name -split-dwarf-file -ferror-limit",
+     "-J -module-dir -fintrinsic-modules-path "
+"-dumpdir -main-file-name -split-dwarf-file -ferror-limit",
      true, KIND_INERT, 0, NULL},
-    {"-I* -W* -w -pedantic* -fcolor-diagnostics -fdiagnostics-* -fno-diagnostics-* "
+    {"-I* -J* -W* -w -pedantic* -fcolor-diagnostics -fdiagnostics-* -fno-diagnostics-* "
      "-fno-caret-diagnostics -fmessage-length=* -fdebug-compilation-dir=* -object-file-name=* "
      "-fcoverage-compilation-dir=* -fdebug-prefix-map=* -fmacro-prefix-map=* "
      "-fcoverage-prefix-map=* -frandom-seed=*",
      false, KIND_INERT, 0, NULL},
     {"-flto* -ffat-lto-objects -fembed-bitcode*", false, KIND_CODE, 0, REASON_LTO},
     {"-fsanitize* -coverage-* -fprofile-instrument=* -fcoverage-mapping -fmemory-profile* -pg "
-     "-finstrument-function* -fxray-* -fpseudo-probe-* -fexperimental-sanitize-* -falloc-token*",
+     "-fprofile-generate* -finstrument-function* -fxray-* -fpseudo-probe-* -fexperimental-sanitize-* -falloc-token*",
      false, KIND_CODE, 0, REASON_INSTRUMENTED},
-    {"-fprofile-instrument-use* -fprofile-sample-use*", false, KIND_CODE, 0, REASON_PROFILE},
+    {"-fprofile-use* -fprofile-instrument-use* -fprofile-sample-use*", false, KIND_CODE, 0, REASON_PROFILE},
     {"-load -plugin* -add-plugin -fpass-plugin=*", false, KIND_CODE, 0, REASON_PLUGIN},
     {"-fmodules -fmodule-* -emit-module*", false, KIND_CODE, 0, REASON_MODULES},
     {"-Rpass* -opt-record-* -ftime-* -stats-file=* -print-stats -record-command-line "
@@ -61,7 +62,8 @@ static const Flag FLAGS[] = {
      false, KIND_CODE, 0, REASON_TRACE},
     {"-fveclib=* -fenable-matrix -mthread-model -disable-llvm-* -fopenmp-targets=* -fcuda-* "
      "--offload-* -fsycl-* -fmerge-functions -mlink-* -fextend-variable-liveness* -fms-hotpatch "
-     "-fbasic-block-* -fsplit-machine-functions -fjmc -no-integrated-as -exception-model=*",
+     "-floop-interchange -fexperimental-loop-fusion "
+"-fbasic-block-* -fsplit-machine-functions -fjmc -no-integrated-as -exception-model=*",
      false, KIND_CODE, 0, REASON_CODEGEN},
 };
 
@@ -71,6 +73,11 @@ static const char NO_VERIFIER[] = "-disable-llvm-verifier";
 /* Back-end options that hold whatever passes run. Any other may be about a pass that we replace. */
 static const char KEPT_OPTIONS[] =
     "-x86-* -arm-* -aarch64-* -riscv-* -enable-machine-outliner* -generate-arange-section";
+
+/* All that flang tells its back end which the IR does not. */
+static const char FLANG_BACK_END[] =
+"-triple -target-cpu -tune-cpu -target-feature -mrelocation-model -pic-level -pic-is-pie -mcmodel=* "
+"-mlarge-data-threshold=* -O* -mllvm -split-dwarf-file -fno-verbose-asm";
 
 static const char PROBE_SOURCES[] = "(^|/)conftest\\.[a-z+]+$|/CMakeTmp/|/CMakeScratch/|"
                                     "CompilerId|CompilerABI\\.|/meson-private/";
@@ -119,6 +126,8 @@ static size_t read_flag(Job *job, const char *const *argv) {
     read_target_flag(job, argv[0], argv[span - 1]);
     for (size_t i = 0; i < span && flag->kind != KIND_OWN; i++) {
         words_add(flag->kind == KIND_DEPENDENCY ? job->dependency_options : job->shared, argv[i]);
+        if (job->is_fortran ? word_matches(argv[0], FLANG_BACK_END) : flag->kind != KIND_DEPENDENCY)
+words_add(job->back_end, argv[i]);
         if (flag->kind == KIND_CODE)
             job->flags = hash_text(job->flags, argv[i]);
     }
@@ -152,7 +161,7 @@ static const char *find_obstacle(const Job *job) {
     g_autofree char *source = path_resolve(job->directory, job->source);
     if (!job->emits_assembly && !words_contain(job->argv, "-emit-obj"))
         return job->handover ? job->handover : REASON_NO_CODE;
-    if (!word_matches(job->language, "c c++ cpp-output c++-cpp-output"))
+    if (!word_matches(job->language, SOURCE_LANGUAGES))
         return REASON_LANGUAGE;
     if (g_regex_match_simple(PROBE_SOURCES, source, G_REGEX_RAW, 0))
         return REASON_PROBE;
@@ -168,12 +177,14 @@ static const char *find_obstacle(const Job *job) {
 }
 
 Job *job_parse(const char *const *argv, const char *directory) {
-    if (!argv[0] || !argv[1] || !g_str_equal(argv[1], "-cc1"))
+    if (!argv[0] || !argv[1] || !word_matches(argv[1], "-cc1 -fc1"))
         return NULL;
     Job *job = g_new(Job, 1);
     *job = (Job){.argv = words_new(),
                  .directory = g_strdup(directory),
                  .shared = words_new(),
+.back_end = words_new(),
+.is_fortran = g_str_equal(argv[1], "-fc1"),
                  .dependency_options = words_new(),
                  .language = "",
                  .target = {"", "", "", "", "pic", "", "0"},
@@ -182,6 +193,7 @@ Job *job_parse(const char *const *argv, const char *directory) {
     words_add_all(job->argv, argv);
     const char *const *kept = words_of(job->argv);
     words_add(job->shared, kept[0]);
+words_add_all(job->back_end, job->is_fortran ? WORDS(CLANG_C, "-cc1") : WORDS(kept[0]));
 
     /* The source follows `-x LANGUAGE`; only flags that clang adds by itself come after it. */
     for (size_t i = 1; kept[i];) {
@@ -200,10 +212,16 @@ Job *job_parse(const char *const *argv, const char *directory) {
 void job_free(Job *job) {
     g_ptr_array_unref(job->argv);
     g_ptr_array_unref(job->shared);
+g_ptr_array_unref(job->back_end);
     g_ptr_array_unref(job->dependency_options);
     g_ptr_array_unref(job->options);
     g_string_free(job->features, true);
     g_free(job->directory);
     g_free(job->target_name);
     g_free(job);
+}
+
+Hash job_key(const Job *job) {
+    g_autofree char *source = path_resolve(job->directory, job->source);
+    return hash_text(job->flags, source);
 }

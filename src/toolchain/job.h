@@ -1,9 +1,14 @@
-/* One compile job of clang's plan (`clang -cc1 ...`): one source to one object or assembly file. */
+/* One compile job of clang's plan (`clang -cc1` or `flang -fc1`): one source to one object or assembly file. */
 #pragma once
 
 #include "support/hash.h"
 #include "support/target.h"
 #include "support/words.h"
+#include "toolchain/drivers.h"
+
+
+
+#define SOURCE_LANGUAGES "c c++ cpp-output c++-cpp-output f95 f95-cpp-input"
 
 /* The files that a job's back end writes. */
 typedef enum { OUTPUT_MAIN, OUTPUT_SPLIT_DWARF, OUTPUT_STACK_USAGE, OUTPUT_COUNT } Output;
@@ -13,12 +18,14 @@ typedef struct {
     Words *argv;
     char *directory; /* Where it runs. */
     Words *shared;   /* Without action, input, outputs and dependency options. */
-    Words *dependency_options;
+    Words *back_end; /* Likewise, for clang to compile its bitcode. */
+Words *dependency_options;
     const char *language;
     const char *source;
     const char *outputs[OUTPUT_COUNT]; /* NULL where not asked for. */
     const char *dependency_file;       /* Likewise. */
     bool emits_assembly;
+bool is_fortran;
     const char *handover; /* Why it must run as it stands, or NULL. */
 
     Target target;
@@ -30,7 +37,10 @@ typedef struct {
     Words *options;
 } Job;
 
-/* NULL if this is not a job of clang's compiler proper (a link, say). */
+/* NULL if this is not a job of a compiler proper (a link, say). */
 Job *job_parse(const char *const *argv, const char *directory);
 void job_free(Job *job);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)
+
+/* Tells the jobs of one build apart. */
+Hash job_key(const Job *job);

@@ -11,13 +11,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Elf, elf_end)
 /* Defined by the linker, or named only to mark an unwind table's format. */
 static const char ALWAYS_PROVIDED[] = "_GLOBAL_OFFSET_TABLE_ .TOC. __aeabi_unwind_cpp_pr*";
 
-static void read_imports(Elf *elf, Elf_Scn *section, const GElf_Shdr *header, Words *imports) {
+static void read_symbols(Elf *elf, Elf_Scn *section, const GElf_Shdr *header, Object *object) {
     Elf_Data *data = elf_getdata(section, NULL);
     GElf_Sym symbol;
     for (int i = 1; gelf_getsym(data, i, &symbol); i++) {
         const char *name = elf_strptr(elf, header->sh_link, symbol.st_name);
         if (symbol.st_shndx == SHN_UNDEF && name && *name)
-            words_add(imports, name);
+            words_add(object->imports, name);
+else if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC && name && *name)
+scores_put(object->functions, name, (Score)symbol.st_size);
     }
 }
 
@@ -48,14 +50,14 @@ Object *object_parse(const void *bytes, size_t size, GError **error) {
         return NULL;
     }
     Object *object = g_new(Object, 1);
-    *object = (Object){.imports = words_new(), .relocatable = file.e_type == ET_REL};
+    *object = (Object){.imports = words_new(), .functions = scores_new(), .relocatable = file.e_type == ET_REL};
     GElf_Shdr header;
     for (Elf_Scn *section = NULL;
          (section = elf_nextscn(elf, section)) && gelf_getshdr(section, &header);) {
         if (is_loaded(&header))
             object->size += header.sh_size;
         if (header.sh_type == SHT_SYMTAB)
-            read_imports(elf, section, &header, object->imports);
+            read_symbols(elf, section, &header, object);
         if (g_strcmp0(elf_strptr(elf, names, header.sh_name), ".eh_frame") == 0)
             object->shared_size = unwind_header_size(section, &file);
     }
@@ -70,6 +72,7 @@ Object *object_read(const char *path, GError **error) {
 
 void object_free(Object *object) {
     g_ptr_array_unref(object->imports);
+g_tree_unref(object->functions);
     g_free(object);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "support/error.h"
+#include "support/score.h"
 #include "support/words.h"
 
 #include <stdint.h>
@@ -10,7 +11,8 @@ typedef struct {
     uint64_t size; /* Bytes loaded from the file: text plus data, as llvm-size counts them. */
     uint64_t shared_size; /* The part that all its functions share: unwind-table headers. */
     Words *imports;       /* Undefined symbols. */
-    bool relocatable;
+    GTree *functions; /* Each defined function to its size, a Score. */
+bool relocatable;
 } Object;
 
 /* These fail on anything but ELF. */

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char BANNER[] = "clang version |Target: |Thread model: |InstalledDir: |Build config: |"
+static const char BANNER[] = "[cf]lang version |Target: |Thread model: |InstalledDir: |Build config: |"
                              "onfiguration file|^ \\(in-process\\)";
 
 /* clang would look at its own standard error, which here is a pipe. These are LLVM's rules. */

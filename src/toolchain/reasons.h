@@ -3,8 +3,8 @@
 
 #define REASON_QUERY "a query"
 #define REASON_NO_CODE "generates no machine code"
-#define REASON_NO_SOURCE "no C or C++ source"
-#define REASON_LANGUAGE "not C or C++"
+#define REASON_NO_SOURCE "no C, C++ or Fortran source"
+#define REASON_LANGUAGE "not C, C++ or Fortran"
 #define REASON_MODULES "C++ modules"
 #define REASON_STREAM "input or output is not a regular file"
 #define REASON_UNOPTIMISED "no optimisation level (add -Oz or -O2)"

@@ -15,7 +15,7 @@ static const struct {
 
 static const char CRASH_REPORT[] = "Stack dump:";
 
-static char *private_path(const BackEnd *back_end, Output output) {
+char *stage_output(const BackEnd *back_end, Output output) {
     return g_strconcat(back_end->stem, OUTPUTS[output].suffix, NULL);
 }
 
@@ -33,21 +33,22 @@ bool stage_run(const char *const *argv, const char *directory, GString *diagnost
     return run(&(Command){.argv = argv, .directory = directory}, diagnostics, error);
 }
 
-static Words *stage_arguments(const Job *job, const char *action) {
+static Words *stage_arguments(const Words *shared, const char *action) {
     Words *argv = words_new();
-    words_add_all(argv, words_of(job->shared));
+    words_add_all(argv, words_of(shared));
     words_add(argv, action);
     return argv;
 }
 
 bool stage_front_end(const Job *job, const char *bitcode, GString *diagnostics, GError **error) {
-    g_autoptr(Words) argv = stage_arguments(job, "-emit-llvm-bc");
+    g_autoptr(Words) argv = stage_arguments(job->shared, "-emit-llvm-bc");
     words_add_all(argv, words_of(job->dependency_options));
     /* The flag makes the front end keep source positions; only a back end writes the file. */
     if (job->outputs[OUTPUT_STACK_USAGE])
         words_add_all(argv, WORDS(OUTPUTS[OUTPUT_STACK_USAGE].flag, "/dev/null"));
-    words_add_all(argv,
-                  WORDS("-disable-llvm-passes", "-o", bitcode, "-x", job->language, job->source));
+    /* flang cannot be told to run no passes, but it can be told to skip every one. */
+words_add_all(argv, job->is_fortran ? WORDS("-mllvm", "-opt-bisect-limit=0", "-mllvm", "-opt-bisect-verbose=false") : WORDS("-disable-llvm-passes"));
+words_add_all(argv, WORDS("-o", bitcode, "-x", job->language, job->source));
     return stage_run(words_of(argv), job->directory, diagnostics, error);
 }
 
@@ -60,9 +61,9 @@ static void insert_options(Words *argv, const char *const *options) {
 }
 
 bool stage_back_end(const Job *job, const BackEnd *back_end, GError **error) {
-    g_autoptr(Words) argv = stage_arguments(job, back_end->assembly ? "-S" : "-emit-obj");
+    g_autoptr(Words) argv = stage_arguments(back_end->bitcode ? job->back_end : job->shared, back_end->assembly ? "-S" : "-emit-obj");
     for (Output output = 0; output < OUTPUT_COUNT; output++) {
-        g_autofree char *path = private_path(back_end, output);
+        g_autofree char *path = stage_output(back_end, output);
         unlink(path);
         if (job->outputs[output])
             words_add_all(argv, WORDS(OUTPUTS[output].flag, path));
@@ -87,7 +88,7 @@ bool stage_back_end(const Job *job, const BackEnd *back_end, GError **error) {
 Object *stage_measure(const Job *job, const BackEnd *back_end, GError **error) {
     BackEnd to_object = *back_end;
     to_object.assembly = false;
-    g_autofree char *path = private_path(back_end, OUTPUT_MAIN);
+    g_autofree char *path = stage_output(back_end, OUTPUT_MAIN);
     return stage_back_end(job, &to_object, error) ? object_read(path, error) : NULL;
 }
 
@@ -104,7 +105,7 @@ static bool repair_stack_usage(const Job *job, const BackEnd *back_end, const ch
 
 bool stage_install(const Job *job, const BackEnd *back_end, GError **error) {
     for (int output = OUTPUT_COUNT - 1; output >= 0; output--) {
-        g_autofree char *from = private_path(back_end, (Output)output);
+        g_autofree char *from = stage_output(back_end, (Output)output);
         if (!g_file_test(from, G_FILE_TEST_EXISTS))
             continue;
         if (output == OUTPUT_STACK_USAGE && back_end->bitcode &&

@@ -6,8 +6,7 @@
 #include "toolchain/job.h"
 #include "toolchain/object.h"
 
-#define CLANG_C HONE_LLVM_BIN "/clang"
-#define CLANG_CXX HONE_LLVM_BIN "/clang++"
+
 
 /* Runs a whole job of a plan and appends its diagnostics. Fails if it does. */
 bool stage_run(const char *const *argv, const char *directory, GString *diagnostics,
@@ -22,6 +21,9 @@ typedef struct {
     const char *stem;
     bool assembly;
 } BackEnd;
+
+/* Where the back end writes one of its files. The caller frees it. */
+char *stage_output(const BackEnd *back_end, Output output);
 
 /* From bitcode, any diagnostic fails with ERROR_DIAGNOSTICS: it has lost its source position, and
  * may be about a limit of the user's (-Wframe-larger-than) that only our code passes. */

@@ -6,6 +6,7 @@
 #include "support/process.h"
 #include "toolchain/arguments.h"
 #include "toolchain/compdb.h"
+#include "toolchain/drivers.h"
 #include "toolchain/object.h"
 
 #include <fcntl.h>
@@ -22,25 +23,32 @@ struct Build {
     BuildPlan plan;
     char *root;          /* The lock's folder. */
     GHashTable *outputs; /* A source to the Words of the files compiled from it. */
-    Words *images;
+    GTree *images; /* A path to its Link. */
     Words *written;     /* Outputs of the command under way, relative to `root`. */
     double first_build; /* Seconds; 0 until it has run. */
     double first_check;
 };
+
+static void link_free(void *data) {
+Link *link = data;
+g_free(link->directory);
+g_ptr_array_unref(link->argv);
+g_free(link);
+}
 
 Build *build_new(const BuildPlan *plan) {
     Build *build = g_new(Build, 1);
     *build = (Build){
         *plan, g_path_get_dirname(plan->lock_path),
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref),
-        words_new(), words_new()};
+        tree_of_names_new(link_free), words_new()};
     return build;
 }
 
 void build_free(Build *build) {
     g_free(build->root);
     g_hash_table_unref(build->outputs);
-    g_ptr_array_unref(build->images);
+    g_tree_unref(build->images);
     g_ptr_array_unref(build->written);
     g_free(build);
 }
@@ -53,21 +61,21 @@ double build_seconds(const Build *build) {
     return build->first_build + build->first_check;
 }
 
-static GStrv environment_for(const Build *build, const char *phase) {
+GStrv build_environment(const Build *build, const char *phase) {
     g_autofree char *drivers = path_of_executables();
     g_autofree char *path = g_strjoin(":", drivers, g_getenv("PATH"), NULL);
     const char *const settings[][2] = {
         {"PATH", path},
-        {"CC", "hone-cc"},
-        {"CXX", "hone-c++"},
-        {LOCK_VARIABLE, build->plan.lock_path},
+        {LOCK_VARIABLE, phase || g_file_test(build->plan.lock_path, G_FILE_TEST_EXISTS) ? build->plan.lock_path : NULL},
         {JOURNAL_VARIABLE, build->plan.journal},
         {PHASE_VARIABLE, phase},
         {"CCACHE_DISABLE", "1"},
     };
     GStrv environment = g_get_environ();
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
-        environment = g_environ_setenv(environment, settings[i][0], settings[i][1], true);
+        environment = settings[i][1] ? g_environ_setenv(environment, settings[i][0], settings[i][1], true) : g_environ_unsetenv(environment, settings[i][0]);
+for (const Driver *driver = DRIVERS; driver->name; driver++)
+environment = g_environ_setenv(environment, driver->variable, driver->name, true);
     return environment;
 }
 
@@ -78,8 +86,11 @@ static void add_once(Words *words, const char *word) {
 
 static void take_note(const Note *note, void *data) {
     Build *build = data;
-    if (note->kind == NOTE_IMAGE)
-        add_once(build->images, note->path);
+    if (note->kind == NOTE_IMAGE) {
+Link link = {g_strdup(note->text), words_new()};
+words_add_all(link.argv, note->argv);
+g_tree_insert(build->images, g_strdup(note->path), g_memdup2(&link, sizeof link));
+}
     if (note->kind == NOTE_OUTPUT && build_is_in_place(build)) {
         if (!g_hash_table_contains(build->outputs, note->text))
             g_hash_table_insert(build->outputs, g_strdup(note->text), words_new());
@@ -116,7 +127,7 @@ static void compile_entry(unsigned index, void *data) {
     const Compiling *compiling = data;
     const CompileCommand *entry = compiling->build->plan.database->pdata[index];
     g_autoptr(Words) argv = words_new();
-    words_add(argv, entry->is_cxx ? "hone-c++" : "hone-cc");
+    words_add(argv, entry->driver);
     words_add_all(argv, words_of(entry->arguments));
     if (!build_is_in_place(compiling->build)) {
         g_autofree char *aside =
@@ -143,10 +154,20 @@ static bool run_database(const Build *build, const Command *command, GError **er
     return done;
 }
 
+bool build_take_notes(Build *build, GError **error) {
+    g_ptr_array_set_size(build->written, 0);
+    journal_drain(build->plan.journal, take_note, build);
+    return store_add_outputs(build->plan.store, build->written, error);
+}
+
+const Link *build_find_link(const Build *build, const char *image) {
+return g_tree_lookup(build->images, image);
+}
+
 /* Runs `argv`, or the database if that is NULL, and takes the drivers' notes. */
 static bool run_phase(Build *build, const char *const *argv, const char *phase, double *first,
                       GError **error) {
-    g_auto(GStrv) environment = environment_for(build, phase);
+    g_auto(GStrv) environment = build_environment(build, phase);
     Command command = {argv, NULL, (const char *const *)environment, true,
                        *first > 0 ? PATIENCE_SECONDS + PATIENCE_FACTOR * *first : 0};
     double start = clock_now();
@@ -154,9 +175,7 @@ static bool run_phase(Build *build, const char *const *argv, const char *phase, 
                     ? run(&command, first == &build->first_check ? "the check" : "the build", error)
                     : run_database(build, &command, error);
     *first = *first > 0 ? *first : clock_now() - start;
-    g_ptr_array_set_size(build->written, 0);
-    journal_drain(build->plan.journal, take_note, build);
-    return store_add_outputs(build->plan.store, build->written, done ? error : NULL) && done;
+    return build_take_notes(build, done ? error : NULL) && done;
 }
 
 bool build_run(Build *build, const char *phase, GError **error) {
@@ -229,7 +248,7 @@ static bool is_still_an_output(const char *stored, const char *path) {
         return object->relocatable || !g_str_has_prefix(stored, "../");
     g_autofree char *text = NULL;
     return g_str_has_suffix(path, ".s") && g_file_get_contents(path, &text, NULL, NULL) &&
-           strstr(text, "\t.ident\t") && strstr(text, "clang version");
+           strstr(text, "\t.ident\t") && strstr(text, "lang version");
 }
 
 static Words *earlier_outputs(const Build *build) {
@@ -272,18 +291,17 @@ void build_forget_all(Build *build) {
 
 void build_discard(Build *build) {
     build_forget_all(build);
-    for (const char *const *path = words_of(build->images); *path; path++)
-        if (g_file_test(*path, G_FILE_TEST_IS_REGULAR))
-            unlink(*path);
+    FOR_EACH_NODE (node, build->images)
+if (g_file_test(g_tree_node_key(node), G_FILE_TEST_IS_REGULAR)) unlink(g_tree_node_key(node));
 }
 
 GTree *build_measure_images(const Build *build) {
     GTree *sizes = tree_of_names_new(g_free);
-    for (const char *const *path = words_of(build->images); *path; path++) {
-        g_autoptr(Object) image =
-            g_file_test(*path, G_FILE_TEST_IS_REGULAR) ? object_read(*path, NULL) : NULL;
+    FOR_EACH_NODE (node, build->images) {
+const char *path = g_tree_node_key(node);
+g_autoptr(Object) image = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? object_read(path, NULL) : NULL;
         if (image)
-            g_tree_insert(sizes, g_strdup(*path), g_memdup2(&image->size, sizeof image->size));
+            g_tree_insert(sizes, g_strdup(path), g_memdup2(&image->size, sizeof image->size));
     }
     return sizes;
 }

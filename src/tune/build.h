@@ -28,10 +28,25 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)
 /* A database without a check is compiled aside, and the user's objects are left alone. */
 bool build_is_in_place(const Build *build);
 
-/* `phase` is one of journal.h's. A command that fails, or takes far longer than it first did, fails
+/* `phase` is one of journal.h's, or NULL to replay the lock. A command that fails, or takes far longer than it first did, fails
  * with ERROR_COMMAND and the end of its output. */
 bool build_run(Build *build, const char *phase, GError **error);
 bool build_check(Build *build, const char *phase, GError **error);
+
+/* That of a command in a phase. The caller frees it. */
+GStrv build_environment(const Build *build, const char *phase);
+
+/* Takes the notes that the drivers left during some other command. */
+bool build_take_notes(Build *build, GError **error);
+
+/* A command that links a program. */
+typedef struct {
+    char *directory;
+    Words *argv;
+} Link;
+
+/* NULL if no driver linked this file. */
+const Link *build_find_link(const Build *build, const char *image);
 
 /* The first build. What earlier runs compiled is moved out of its way, so that it is compiled
  * again, and whatever this build does not make again is put back. */

@@ -31,13 +31,13 @@ static bool is_superseded(const Entry *entry, const GPtrArray *units) {
 static void add_entry(Lock *lock, const Trials *trials, unsigned index) {
     const Unit *unit = trials->units->pdata[index];
     const Finalist *finalist = trials->trying[index];
-    lock_add(lock, &(Entry){unit->identity, (char *)trials->confirmation->options->objective->name,
+    lock_add(lock, &(Entry){unit->identity, (char *)trials->confirmation->project->options->objective->name,
                             unit->baseline, finalist ? finalist->score : unit->baseline,
                             finalist ? finalist->text : ""});
 }
 
 static char *format_lock(const Trials *trials) {
-    const Lock *old = trials->confirmation->old_lock;
+    const Lock *old = trials->confirmation->project->lock;
     g_autoptr(Lock) lock = lock_new(old->path);
     for (unsigned i = 0; i < old->entries->len; i++)
         if (!is_superseded(old->entries->pdata[i], trials->units))
@@ -60,19 +60,19 @@ static void try_what_is_shipped(const Trials *trials) {
 static bool rebuild(Trials *trials, GError **error) {
     Confirmation *confirmation = trials->confirmation;
     g_autofree char *text = format_lock(trials);
-    g_autofree char *path = g_build_filename(confirmation->journal, TRIAL_LOCK, NULL);
+    g_autofree char *path = g_build_filename(confirmation->project->journal, TRIAL_LOCK, NULL);
     if (!g_file_set_contents(path, text, -1, error))
         return false;
     if (!trials->has_built)
-        build_forget_all(confirmation->build);
+        build_forget_all(confirmation->project->build);
     for (unsigned i = 0; i < trials->units->len; i++) {
         if (trials->trying[i] != trials->built[i])
-            build_forget_source(confirmation->build, ((Unit *)trials->units->pdata[i])->source);
+            build_forget_source(confirmation->project->build, ((Unit *)trials->units->pdata[i])->source);
         trials->built[i] = trials->trying[i];
     }
     trials->has_built = true;
     trials->is_current = false;
-    return build_run(confirmation->build, PHASE_TRIAL, error);
+    return build_run(confirmation->project->build, PHASE_TRIAL, error);
 }
 
 /* No image may be larger than its baseline, nor all together larger than they have been. */
@@ -91,10 +91,10 @@ static bool images_have_grown(const TuneResult *result, GTree *images) {
 
 static bool was_replayed(const Confirmation *confirmation, const Unit *unit,
                          const Finalist *finalist) {
-    for (unsigned i = 0; i < confirmation->replays->len; i++) {
-        const Note *note = &g_array_index(confirmation->replays, Note, i);
+    for (unsigned i = 0; i < confirmation->project->replays->len; i++) {
+        const Note *note = &g_array_index(confirmation->project->replays, Note, i);
         if (note->flags == unit->identity.flags && note->code == unit->identity.code &&
-            (Score)note->size == finalist->score)
+            note->size == finalist->size)
             return true;
     }
     return false;
@@ -107,16 +107,18 @@ static const char *run_trial(Trials *trials, const unsigned *newcomers, unsigned
     g_autoptr(GError) failure = NULL;
     for (unsigned i = 0; i < count; i++)
         trials->built[newcomers[i]] = NULL;
-    g_array_set_size(confirmation->replays, 0);
-    confirmation->options->watcher(&confirmation->progress);
+    g_array_set_size(confirmation->project->replays, 0);
+    confirmation->project->options->watcher(&confirmation->progress);
     const char *fault = rebuild(trials, &failure) ? NULL : "the build failed with its recipe";
     for (unsigned i = 0; !fault && i < count; i++)
         if (!was_replayed(confirmation, trials->units->pdata[newcomers[i]],
                           trials->trying[newcomers[i]]))
             fault = "the build did not make the object that was measured";
-    if (!fault && !build_check(confirmation->build, PHASE_TRIAL, &failure))
+    if (!fault && !build_check(confirmation->project->build, PHASE_TRIAL, &failure))
         fault = "the check failed with its recipe";
-    g_autoptr(GTree) images = build_measure_images(confirmation->build);
+    if (!fault && confirmation->workload && !workload_verify(confirmation->workload, PHASE_TRIAL, &failure))
+fault = "the run differed with its recipe";
+g_autoptr(GTree) images = confirmation->project->options->objective->of_object ? build_measure_images(confirmation->project->build) : tree_of_names_new(NULL);
     if (!fault && images_have_grown(confirmation->result, images))
         fault = "a linked image grew with its recipe";
     if (!fault) {
@@ -144,7 +146,7 @@ static bool admit(Trials *trials, const unsigned *newcomers, unsigned count, boo
     for (unsigned i = 0; i < count; i++)
         trials->trying[newcomers[i]] = finalist_of(trials->units->pdata[newcomers[i]], is_new);
     g_autoptr(GError) failure = NULL;
-    const char *fault = build_is_in_place(trials->confirmation->build)
+    const char *fault = build_is_in_place(trials->confirmation->project->build)
                             ? run_trial(trials, newcomers, count, &failure)
                             : NULL;
     if (failure) {
@@ -175,7 +177,7 @@ static bool admit_all(Trials *trials, bool is_new, GError **error) {
 
 /* The lock is dated before the trials, or make would take their objects for stale. */
 static bool write_lock(const Trials *trials, struct timespec date, GError **error) {
-    const char *path = trials->confirmation->options->lock_path;
+    const char *path = trials->confirmation->project->options->lock_path;
     try_what_is_shipped(trials);
     g_autofree char *text = format_lock(trials);
     g_autofree char *present = NULL;
@@ -200,7 +202,7 @@ bool confirm(Confirmation *confirmation, GError **error) {
     g_autofree const Finalist **trying = g_new0(const Finalist *, units->len);
     g_autofree const Finalist **built = g_new0(const Finalist *, units->len);
     Trials trials = {confirmation, units, trying, built};
-    if (!ensure_lock(confirmation->options->lock_path, error))
+    if (!ensure_lock(confirmation->project->options->lock_path, error))
         return false;
     struct timespec date;
     clock_gettime(CLOCK_REALTIME_COARSE, &date);
@@ -210,9 +212,9 @@ bool confirm(Confirmation *confirmation, GError **error) {
     bool done = has_old && admit_all(&trials, true, error);
     if (has_old && !write_lock(&trials, date, done ? error : NULL))
         done = false;
-    if (done && !trials.is_current && build_is_in_place(confirmation->build))
+    if (done && !trials.is_current && build_is_in_place(confirmation->project->build))
         done = rebuild(&trials, error);
-    if (!done && trials.has_built)
-        build_discard(confirmation->build);
+    if (!done && (trials.has_built || confirmation->workload))
+        build_discard(confirmation->project->build);
     return done;
 }

@@ -1,16 +1,13 @@
 /* Confirms finalists in the user's own build, and writes the lock. */
 #pragma once
 
-#include "tune/build.h"
 #include "tune/tune.h"
+#include "tune/workload.h"
 
 typedef struct {
-    const TuneOptions *options;
-    TuneResult *result;
-    const Lock *old_lock;
-    const char *journal;
-    Build *build;
-    GArray *replays; /* The Notes of kind NOTE_REPLAY from the trial under way, without strings. */
+Project *project;
+Workload *workload; /* May be NULL. */
+TuneResult *result;
     Progress progress;
 } Confirmation;
 

@@ -1,10 +1,9 @@
 /* Knocks out one thing at a time and scores what is left. A function's own steps are scored on its
- * slice, and everything else on the whole unit. */
+ * slice unless they need a run, and everything else on the whole unit. */
 #include "tune/explain.h"
 
 #include "support/interrupt.h"
-#include "tune/prober.h"
-#include "tune/protocol.h"
+
 
 /* What to score for one finding. */
 typedef struct {
@@ -14,7 +13,7 @@ typedef struct {
 } Knockout;
 
 typedef struct {
-    Prober *prober;
+    const Judge *judge;
     const Unit *unit; /* May be NULL. */
     const Recipe *recipe;
     GArray *findings;
@@ -65,6 +64,14 @@ static void list_inlining(const Inquiry *inquiry) {
     }
 }
 
+static void add_function(const Inquiry *inquiry, Finding finding, Knockout knockout) {
+if (inquiry->judge->run) {
+knockout.recipe = recipe_copy(inquiry->recipe);
+recipe_set_steps(knockout.recipe, finding.function, &knockout.steps);
+}
+add(inquiry, finding, &knockout);
+}
+
 static void list_functions(const Inquiry *inquiry, const GPtrArray *slices) {
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; slices && i < slices->len; i++)
@@ -76,13 +83,11 @@ static void list_functions(const Inquiry *inquiry, const GPtrArray *slices) {
             continue;
         Knockout knockout = {NULL, g_hash_table_lookup(by_name, name),
                              inquiry->recipe->parts[PART_FUNCTIONS]};
-        add(inquiry, (Finding){"function", g_strdup(name)}, &knockout);
+        add_function(inquiry, (Finding){"function", g_strdup(name)}, knockout);
         for (unsigned i = 0; i < steps->length; i++) {
             knockout.steps = *steps;
             sequence_remove(&knockout.steps, i, 1);
-            add(inquiry,
-                (Finding){"function", g_strdup(name), spell(PART_FUNCTIONS, steps->genes[i])},
-                &knockout);
+            add_function(inquiry, (Finding){"function", g_strdup(name), spell(PART_FUNCTIONS, steps->genes[i])}, knockout);
         }
     }
 }
@@ -91,17 +96,33 @@ static void weigh(unsigned index, void *data) {
     const Inquiry *inquiry = data;
     const Knockout *knockout = &g_array_index(inquiry->knockouts, Knockout, index);
     const Sequence *knobs = &inquiry->recipe->parts[PART_KNOBS];
-    Prober *prober = inquiry->prober;
+    Prober *prober = inquiry->judge->prober;
     Score worth = 0;
     if (knockout->recipe)
-        worth = prober_score_unit(prober, inquiry->unit, knockout->recipe) -
-                prober_score_unit(prober, inquiry->unit, inquiry->recipe);
+        worth = judge_recipe(inquiry->judge, inquiry->unit, knockout->recipe) - judge_recipe(inquiry->judge, inquiry->unit, inquiry->recipe);
     else if (knockout->slice)
         worth = prober_score_slice(prober, knockout->slice, knobs, &knockout->steps) -
                 prober_score_slice(prober, knockout->slice, knobs,
                                    recipe_steps(inquiry->recipe, knockout->slice->name));
     g_array_index(inquiry->findings, Finding, index).worth =
-        worth > NEW_IMPORT_PENALTY / 2 ? SCORE_FAILED : worth;
+        !inquiry->judge->run && worth > NEW_IMPORT_PENALTY / 2 ? SCORE_FAILED : worth;
+}
+
+/* With `unit` NULL, nothing is measured. */
+static Explanation *inquire(const Judge *judge, const Unit *unit, const Recipe *recipe) {
+    g_autoptr(GPtrArray) slices = unit && !judge->run ? prober_cut(judge->prober, unit, recipe) : NULL;
+    g_autoptr(GArray) knockouts = g_array_new(false, false, sizeof(Knockout));
+    Inquiry inquiry = {judge, unit, recipe, g_array_new(false, false, sizeof(Finding)), knockouts};
+    g_array_set_clear_func(knockouts, knockout_clear);
+    g_array_set_clear_func(inquiry.findings, finding_clear);
+    for (Part part = 0; part < PART_COUNT; part++)
+        list_part(&inquiry, part);
+    list_inlining(&inquiry);
+    list_functions(&inquiry, slices);
+    bool measured = slices || judge->run;
+    if (measured)
+        crew_run(judge->prober->crew, knockouts->len, weigh, &inquiry);
+    return g_memdup2(&(Explanation){NULL, measured, inquiry.findings}, sizeof(Explanation));
 }
 
 static Explanation *explain_entry(Prober *prober, const Lock *lock, const Entry *entry,
@@ -112,18 +133,15 @@ static Explanation *explain_entry(Prober *prober, const Lock *lock, const Entry 
     prober->objective = objective_find(entry->objective);
     g_autoptr(Unit) unit =
         prober->objective ? unit_restore(prober->store, entry, lock->path, folder) : NULL;
-    g_autoptr(GPtrArray) slices = unit ? prober_cut(prober, unit, recipe) : NULL;
-    g_autoptr(GArray) knockouts = g_array_new(false, false, sizeof(Knockout));
-    Inquiry inquiry = {prober, unit, recipe, g_array_new(false, false, sizeof(Finding)), knockouts};
-    g_array_set_clear_func(knockouts, knockout_clear);
-    g_array_set_clear_func(inquiry.findings, finding_clear);
-    for (Part part = 0; part < PART_COUNT; part++)
-        list_part(&inquiry, part);
-    list_inlining(&inquiry);
-    list_functions(&inquiry, slices);
-    if (slices)
-        crew_run(prober->crew, knockouts->len, weigh, &inquiry);
-    return g_memdup2(&(Explanation){entry, slices != NULL, inquiry.findings}, sizeof(Explanation));
+    Judge judge = unit ? judge_recall(prober, unit) : (Judge){prober};
+    Explanation *explanation = inquire(&judge, unit, recipe);
+    explanation->entry = entry;
+    return explanation;
+}
+
+void explain_in_advance(const Judge *judge, const Unit *unit) {
+    g_autoptr(Recipe) recipe = recipe_parse(unit->found.text, "recipe", 1, NULL);
+    explanation_free(inquire(judge, unit, recipe));
 }
 
 GPtrArray *explain(const Lock *lock, const GPtrArray *entries, unsigned jobs, GError **error) {

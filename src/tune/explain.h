@@ -1,7 +1,7 @@
 /* What each part of a locked recipe is worth: how much the score rises without it. */
 #pragma once
 
-#include "recipe/lock.h"
+#include "tune/judge.h"
 
 typedef struct {
     const char *part; /* A part's name, "inline" or "function". */
@@ -18,3 +18,6 @@ typedef struct {
 
 /* An Explanation for each of the entries, which are the lock's. The array owns them. */
 GPtrArray *explain(const Lock *lock, const GPtrArray *entries, unsigned jobs, GError **error);
+
+/* Leaves in the store the scores that explaining the unit's `found` recipe will need. */
+void explain_in_advance(const Judge *judge, const Unit *unit);

@@ -7,7 +7,7 @@
 #include "toolchain/stages.h"
 
 typedef struct {
-    Prober *prober;
+    const Judge *judge;
     GPtrArray *units;
     const char *folder;
 } Measuring;
@@ -21,7 +21,14 @@ static char *format_for_lock(const Unit *unit, const Recipe *recipe, GStrv bodie
     return recipe_format(listed);
 }
 
-/* Replaces the finalist if the recipe's object is below `bar`. */
+static Finalist assess(const Judge *judge, const Unit *unit, const Recipe *recipe, const Object *object) {
+const Objective *objective = judge->prober->objective;
+if (objective->of_object)
+return (Finalist){NULL, objective->of_object(object), object->size, g_tree_ref(object->functions)};
+return (Finalist){NULL, judge_recipe(judge, unit, recipe), object->size, judge->workload ? judge_functions(judge, unit, recipe) : NULL};
+}
+
+/* Replaces the finalist if the recipe's score is below `bar`. A run shows that any import links. */
 static void measure(const Measuring *measuring, unsigned index, const Recipe *recipe, Score bar,
                     Finalist *finalist) {
     Unit *unit = measuring->units->pdata[index];
@@ -30,7 +37,7 @@ static void measure(const Measuring *measuring, unsigned index, const Recipe *re
     g_autofree char *spelled = knobs_options(&recipe->parts[PART_KNOBS], &unit->job->target);
     g_autoptr(Words) options = words_split(spelled);
     g_autoptr(GError) error = NULL;
-    g_auto(GStrv) bodies = prober_apply(measuring->prober, unit, recipe, bitcode, &error);
+    g_auto(GStrv) bodies = prober_apply(measuring->judge->prober, unit, recipe, bitcode, &error);
     g_autoptr(Object) object =
         bodies ? stage_measure(unit->job, &(BackEnd){bitcode, words_of(options), stem}, &error)
                : NULL;
@@ -39,12 +46,17 @@ static void measure(const Measuring *measuring, unsigned index, const Recipe *re
         unit->setback = g_error_matches(error, HONE_ERROR, ERROR_DIAGNOSTICS)
                             ? "clang's back end has diagnostics for it"
                             : "its recipe failed to compile";
-    } else if (object_count_new_imports(object, unit->imports) > 0) {
+} else if (!measuring->judge->workload && object_count_new_imports(object, unit->imports) > 0) {
         unit->setback = "its recipe needs library functions that the baseline does not";
-    } else if (measuring->prober->objective->score(object) < bar) {
-        g_free(finalist->text);
-        *finalist = (Finalist){format_for_lock(unit, recipe, bodies),
-                               measuring->prober->objective->score(object)};
+    } else {
+        Finalist assessed = assess(measuring->judge, unit, recipe, object);
+        if (assessed.score < bar) {
+        finalist_clear(finalist);
+        *finalist = assessed;
+        finalist->text = format_for_lock(unit, recipe, bodies);
+        } else {
+        finalist_clear(&assessed);
+        }
     }
     g_debug("%s: estimated %.0f, real %.0f", unit->identity.source, unit->score, finalist->score);
 }
@@ -62,13 +74,41 @@ static void measure_unit(unsigned index, void *data) {
         measure(measuring, index, unit->locked, lowest(unit), &unit->kept);
     if (unit->unscored)
         measure(measuring, index, unit->unscored, lowest(unit), &unit->found);
-    if (unit->best)
+    if (unit->best && (unit->score < lowest(unit) || measuring->judge->prober->objective->of_object))
+
         measure(measuring, index, unit->best, lowest(unit), &unit->found);
     if (unit->found.text)
         unit->setback = NULL;
 }
 
-bool finalists_measure(Prober *prober, GPtrArray *units, const char *folder, GError **error) {
-    crew_run(prober->crew, units->len, measure_unit, &(Measuring){prober, units, folder});
+/* Units that share inline functions can undo each other's gains. Then the one that gains most stays. */
+static void check_together(const Judge *judge, const GPtrArray *units) {
+    g_autoptr(GPtrArray) recipes = g_ptr_array_new();
+    const Unit *best = NULL;
+    unsigned count = 0;
+    for (unsigned i = 0; i < units->len; i++) {
+        const Unit *unit = units->pdata[i];
+        g_ptr_array_add(recipes, unit->found.text ? unit->best : unit->kept.text ? unit->locked : NULL);
+        count += recipes->pdata[i] != NULL;
+        best = !best || unit->baseline - lowest(unit) > best->baseline - lowest(best) ? unit : best;
+    }
+    g_auto(Census) census = {0};
+    if (count < 2 || (workload_count(judge->workload, (const Recipe *const *)recipes->pdata, &census, NULL) &&
+                      census.total < workload_standing(judge->workload)->total))
+        return;
+    for (unsigned i = 0; i < units->len; i++) {
+        Unit *unit = units->pdata[i];
+        if (unit != best && recipes->pdata[i]) {
+            finalist_clear(&unit->found);
+            finalist_clear(&unit->kept);
+            unit->setback = "its recipe does not gain together with the others";
+        }
+    }
+}
+
+bool finalists_measure(const Judge *judge, GPtrArray *units, const char *folder, GError **error) {
+    crew_run(judge->prober->crew, units->len, measure_unit, &(Measuring){judge, units, folder});
+    if (judge->workload)
+        check_together(judge, units);
     return !interrupt_pending() || fail(error, ERROR_INTERRUPTED, "interrupted");
 }

@@ -3,10 +3,8 @@
  * seed: tasks never share what they find until they have all ended. */
 #pragma once
 
-#include "passes/pool.h"
 #include "search/search.h"
-#include "tune/prober.h"
-#include "tune/progress.h"
+#include "tune/judge.h"
 
 typedef struct {
     double deadline; /* By clock_now. */
@@ -15,14 +13,17 @@ typedef struct {
 
 typedef struct {
     Prober *prober;
+const Judge *judge;
     GPtrArray *units; /* The largest first. */
-    const Pool *pool;
+    const Bounds *bounds;
     const Method *method;
     Hash seed; /* Differs from stage to stage. */
     unsigned jobs;
     Watcher watcher;
-    Progress progress;
-    GMutex mutex; /* Guards `progress`. */
+    double start; /* Of the run, by clock_now. */
+GArray *milestones;
+Progress progress;
+GMutex mutex; /* Guards those two. */
 } Hunt;
 
 /* Runs the stages until the allowance is spent, nothing gains, or a signal is pending. */
@@ -35,6 +36,8 @@ void stage_module(Hunt *hunt, Unit *unit, Allowance *allowance);
 void stage_outlining(Hunt *hunt, Unit *unit, Allowance *allowance);
 void stage_finish(Hunt *hunt, Unit *unit, Allowance *allowance);
 void stage_inlining(Hunt *hunt, Unit *unit, Allowance *allowance);
+void stage_string(Hunt *hunt, Unit *unit, Allowance *allowance);
+void stage_hot(Hunt *hunt, Unit *unit, Allowance *allowance);
 void stage_minimise(Hunt *hunt, Unit *unit, Allowance *allowance);
 void stage_functions(Hunt *hunt, Allowance allowance);
 

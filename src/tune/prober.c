@@ -6,7 +6,7 @@
 #include "support/files.h"
 #include "support/interrupt.h"
 #include "support/process.h"
-#include "tune/protocol.h"
+
 
 /* A request that takes this much longer than the unit's plain compile has hung. */
 static const double PATIENCE_SECONDS = 10;
@@ -20,7 +20,7 @@ Prober *prober_new(Store *store, const Objective *objective, unsigned jobs) {
     Prober *prober = g_new(Prober, 1);
     *prober = (Prober){.store = store,
                        .objective = objective,
-                       .deadline = G_MAXDOUBLE,
+                       .is_shipping = true, .units_held = 1, .deadline = G_MAXDOUBLE,
                        .program = g_build_filename(folder, "hone", NULL)};
     prober->argv[0] = prober->program;
     prober->argv[1] = WORKER_COMMAND;
@@ -34,7 +34,7 @@ void prober_free(Prober *prober) {
     g_free(prober);
 }
 
-static GVariant *call(Prober *prober, const Unit *unit, Request request, GVariant *arguments,
+static GVariant *call_within(Prober *prober, double patience, Request request, GVariant *arguments,
                       GError **error) {
     g_autoptr(GVariant) message = g_variant_ref_sink(g_variant_new("(uv)", request, arguments));
     double left = prober->deadline - clock_now();
@@ -42,11 +42,9 @@ static GVariant *call(Prober *prober, const Unit *unit, Request request, GVarian
         fail(error, ERROR_INTERRUPTED, "interrupted");
         return NULL;
     }
-    Worker *worker = crew_worker();
-    worker->memory_cap = MAX(worker->memory_cap, unit->bitcode_size * MEMORY_PER_BITCODE_BYTE);
-    double patience = PATIENCE_SECONDS + PATIENCE_COMPILES * unit->seconds;
+    
     g_autoptr(GError) failure = NULL;
-    GVariant *answer = worker_call(worker, message, MIN(patience, left), &failure);
+    GVariant *answer = worker_call(crew_worker(), message, MIN(patience, left), &failure);
     if (g_error_matches(failure, HONE_ERROR, ERROR_TIMEOUT) && left < patience)
         failure->code = ERROR_INTERRUPTED;
     if (failure)
@@ -54,20 +52,38 @@ static GVariant *call(Prober *prober, const Unit *unit, Request request, GVarian
     return answer;
 }
 
+static GVariant *call(Prober *prober, const Unit *unit, Request request, GVariant *arguments, GError **error) {
+    Worker *worker = crew_worker();
+    worker->memory_cap = MAX(worker->memory_cap, unit->bitcode_size * MEMORY_PER_BITCODE_BYTE);
+    return call_within(prober, PATIENCE_SECONDS + PATIENCE_COMPILES * unit->seconds, request, arguments, error);
+}
+
 /* Everything but the code itself that a score depends on. */
 static Hash key_of_setting(const Prober *prober, const Unit *unit) {
     Hash key = hash_text(unit->identity.flags, HONE_VERSION " " HONE_LLVM_VERSION);
     for (const char *const *name = words_of(unit->imports); *name; name++)
         key = hash_text(key, *name);
-    return hash_text(key, prober->objective->name);
+    return hash_number(hash_text(key, prober->objective->name), prober->is_shipping);
+}
+
+Hash prober_key(const Prober *prober, const Unit *unit) {
+    return hash_number(key_of_setting(prober, unit), unit->identity.code);
 }
 
 static Hash key_of(const Prober *prober, const Unit *unit, const Slice *slice) {
-    return slice ? slice->key : hash_number(key_of_setting(prober, unit), unit->identity.code);
+    return slice ? slice->key : prober_key(prober, unit);
+}
+
+static unsigned units_held(const Prober *prober) {
+    return MIN(prober->units_held, WORKER_SLOTS - SLOT_UNIT);
+}
+
+static unsigned slot_of(const Prober *prober, const Unit *unit, const Slice *slice) {
+    return slice ? SLOT_SLICE : SLOT_UNIT + unit->number % units_held(prober);
 }
 
 static bool load(Prober *prober, const Unit *unit, const Slice *slice, GError **error) {
-    Slot slot = slice ? SLOT_SLICE : SLOT_UNIT;
+    unsigned slot = slot_of(prober, unit, slice);
     Hash key = key_of(prober, unit, slice);
     if (crew_worker()->loaded[slot] == key)
         return true;
@@ -78,8 +94,7 @@ static bool load(Prober *prober, const Unit *unit, const Slice *slice, GError **
         return false;
     g_autoptr(GVariant) answer =
         call(prober, unit, REQUEST_LOAD,
-             g_variant_new("(u^aays^aay@ay)", slot, words_of(unit->job->argv),
-                           prober->objective->name, words_of(unit->imports),
+             g_variant_new("(uu^aaysb^aay@ay)", slot, units_held(prober), words_of(unit->job->argv), prober->objective->name, prober->is_shipping, words_of(unit->imports),
                            g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, bitcode, true)),
              error);
     if (answer)
@@ -98,7 +113,7 @@ static Score score(Prober *prober, const Unit *unit, const Slice *slice, const c
     g_autoptr(GVariant) answer =
         load(prober, unit, slice, &error)
             ? call(prober, unit, REQUEST_SCORE,
-                   g_variant_new("(u^ay)", slice ? SLOT_SLICE : SLOT_UNIT, recipe), &error)
+                   g_variant_new("(u^ay)", slot_of(prober, unit, slice), recipe), &error)
             : NULL;
     if (answer)
         store_add_score(prober->store, key, g_variant_get_double(answer));
@@ -124,6 +139,59 @@ Score prober_score_slice(Prober *prober, const Slice *slice, const Sequence *kno
     return score(prober, slice->unit, slice, text);
 }
 
+bool prober_walk(Prober *prober, const Unit *unit, const Recipe *recipe, Hash *trail, GError **error) {
+    g_autofree char *text = recipe_format(recipe);
+    g_autoptr(GVariant) answer = load(prober, unit, NULL, error) ? call(prober, unit, REQUEST_WALK, g_variant_new("(u^ay)", slot_of(prober, unit, NULL), text), error) : NULL;
+    if (answer)
+        g_variant_store(answer, trail);
+    return answer != NULL;
+}
+
+void counted_clear(Counted *counted) {
+    g_clear_pointer(&counted->code, g_bytes_unref);
+    g_clear_pointer(&counted->functions, g_strfreev);
+}
+
+bool prober_count(Prober *prober, const Unit *unit, const Recipe *recipe, bool is_atomic, Form form, Counted *counted, GError **error) {
+    g_autofree char *text = recipe_format(recipe);
+    g_autoptr(GVariant) answer = load(prober, unit, NULL, error) ? call(prober, unit, REQUEST_COUNT, g_variant_new("(u^ayubu)", slot_of(prober, unit, NULL), text, unit->number, is_atomic, form), error) : NULL;
+    if (!answer)
+        return false;
+    g_autoptr(GVariant) code = NULL;
+    counted_clear(counted);
+    g_variant_get(answer, "(@ay^aay)", &code, &counted->functions);
+    counted->code = g_variant_get_data_as_bytes(code);
+    return true;
+}
+
+static bool start_host(Prober *prober, const Host *host, GError **error) {
+    Hash key = hash_text(0, host->command);
+    if (crew_worker()->loaded[SLOT_HOST] == key)
+        return true;
+    g_autoptr(GVariant) answer = call_within(prober, PATIENCE_SECONDS, REQUEST_HOST, g_variant_new("(^ay^aay)", host->command, host->environment), error);
+    if (answer)
+        crew_worker()->loaded[SLOT_HOST] = key;
+    return answer != NULL;
+}
+
+bool prober_run(Prober *prober, const Host *host, const Program *program, Outcome *outcome, GError **error) {
+    if (!start_host(prober, host, error))
+        return false;
+    GVariantBuilder codes = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aay"));
+    for (unsigned i = 0; i < program->objects->len; i++)
+        g_variant_builder_add_value(&codes, g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, program->objects->pdata[i], true));
+    g_autoptr(GVariant) answer = call_within(prober, host->patience, REQUEST_RUN,
+        g_variant_new("(aay^aay^ay^ayb)", &codes, program->starts, program->name, program->setting, program->is_sealed), error);
+    if (!answer)
+        return false;
+    g_autoptr(GVariant) output = NULL;
+    g_variant_get(answer, "(i@ay)", &outcome->status, &output);
+    outcome->size = g_variant_get_size(output);
+    outcome->output = g_malloc0(outcome->size + 1);
+    g_variant_store(output, outcome->output);
+    return true;
+}
+
 static void slice_free(void *data) {
     Slice *slice = data;
     g_free(slice->name);
@@ -136,7 +204,7 @@ GPtrArray *prober_cut(Prober *prober, const Unit *unit, const Recipe *recipe) {
     g_autofree char *text = recipe_format(recipe);
     g_autoptr(GVariant) answer =
         load(prober, unit, NULL, NULL)
-            ? call(prober, unit, REQUEST_CUT, g_variant_new_bytestring(text), NULL)
+            ? call(prober, unit, REQUEST_CUT, g_variant_new("(u^ay)", slot_of(prober, unit, NULL), text), NULL)
             : NULL;
     if (!answer)
         return NULL;

@@ -4,6 +4,8 @@
 
 #include "objective/objective.h"
 #include "probe/crew.h"
+#include "probe/loader.h"
+#include "tune/protocol.h"
 #include "tune/unit.h"
 
 #include <stdatomic.h>
@@ -12,7 +14,10 @@ typedef struct {
     Store *store;
     Crew *crew;
     const Objective *objective;
-    double deadline;      /* No request outlasts it. */
+    /* Candidates must keep the promises of what ships: no new imports, and the bounds of guards.h. */
+bool is_shipping;
+unsigned units_held; /* By each worker at a time. */
+double deadline; /* No request outlasts it. */
     atomic_long reused;   /* Scores that the store had. */
     atomic_long failures; /* Candidates that crashed, hung or outgrew their worker. */
     char *program;
@@ -35,9 +40,36 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Prober, prober_free)
 /* Fills in the unit's code, fingerprints, sites and keeps_bounds. */
 bool prober_survey(Prober *prober, Unit *unit, GError **error);
 
+/* Everything but the recipe that a unit's score depends on, short of a run. */
+Hash prober_key(const Prober *prober, const Unit *unit);
+
+/* These two are not for an objective that needs a run. */
 Score prober_score_unit(Prober *prober, const Unit *unit, const Recipe *recipe);
 Score prober_score_slice(Prober *prober, const Slice *slice, const Sequence *knobs,
                          const Sequence *steps);
+
+/* Fills `trail` with the states before the recipe's last steps and after each of them. */
+bool prober_walk(Prober *prober, const Unit *unit, const Recipe *recipe, Hash *trail, GError **error);
+
+/* A unit's code, made to count its operations. */
+typedef struct {
+GBytes *code;
+GStrv functions; /* In the order of their counters. */
+} Counted;
+
+void counted_clear(Counted *counted);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Counted, counted_clear)
+
+bool prober_count(Prober *prober, const Unit *unit, const Recipe *recipe, bool is_atomic, Form form, Counted *counted, GError **error);
+
+/* As for loader_new. A run that takes more than `patience` seconds has hung. */
+typedef struct {
+const char *command;
+const char *const *environment;
+double patience;
+} Host;
+
+bool prober_run(Prober *prober, const Host *host, const Program *program, Outcome *outcome, GError **error);
 
 /* An array that owns its Slices, or NULL if the recipe fails. */
 GPtrArray *prober_cut(Prober *prober, const Unit *unit, const Recipe *recipe);

@@ -13,3 +13,10 @@ typedef struct {
 
 /* Called often and from any thread, but never from two at once. */
 typedef void (*Watcher)(const Progress *progress);
+
+/* A point on the way of a search. */
+typedef struct {
+    double seconds;
+    long probes;
+    Score best;
+} Milestone;

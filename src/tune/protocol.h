@@ -8,18 +8,33 @@
  * same, so that a search can find its way back. */
 #define NEW_IMPORT_PENALTY 1e6
 
-/* A worker holds one unit and one slice at a time. */
-typedef enum { SLOT_UNIT, SLOT_SLICE } Slot;
+/* A worker holds a slice, a host for runs, and a unit in each of the other slots that are in use. */
+enum { SLOT_SLICE, SLOT_HOST, SLOT_UNIT };
+
+/* What to make of a unit that counts its operations. */
+typedef enum {
+    FORM_BITCODE, /* For clang's back end. */
+    FORM_QUICK,   /* An object for the loader, soon made. */
+    FORM_FAST,    /* The same, but one that runs faster. */
+} Form;
 
 typedef enum {
-    /* (slot, job, objective, imports allowed, bitcode) -> () */
+    /* (slot, unit slots in use, job, objective, imports allowed or none for any, bitcode) -> () */
     REQUEST_LOAD,
     /* (slot, recipe) -> score */
     REQUEST_SCORE,
-    /* (recipe) -> [(function, functions of the unit that it names, bitcode)], for SLOT_UNIT */
+    /* (slot, recipe) -> [state], before the recipe's last steps and after each of them */
+    REQUEST_WALK,
+    /* (slot, recipe) -> [(function, functions of the unit that it names, bitcode)] */
     REQUEST_CUT,
+    /* (slot, recipe, unit's number, atomically, Form) -> (code, [function]) */
+    REQUEST_COUNT,
     /* (job, bitcode file) -> (code, keeps bounds, [(function, fingerprint)], [site]) */
     REQUEST_SURVEY,
     /* (job, bitcode file, recipe, output file) -> [function with a body after inlining] */
     REQUEST_APPLY,
+    /* (shell command, environment) -> () */
+    REQUEST_HOST,
+    /* The fields of a Program (probe/loader.h) -> (status, output) */
+    REQUEST_RUN,
 } Request;

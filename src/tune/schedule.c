@@ -6,22 +6,34 @@
 
 typedef void (*UnitStage)(Hunt *hunt, Unit *unit, Allowance *allowance);
 
+/* Kinds of search, as a set. */
+typedef enum {
+    FOR_SIZE = 1 << 0,
+    FOR_ESTIMATE = 1 << 1,
+    FOR_RUN = 1 << 2,
+    FOR_STRING = 1 << 3, /* A classic pool, for any objective. */
+    FOR_RECIPE = FOR_SIZE | FOR_ESTIMATE | FOR_RUN,
+} Purpose;
+
 typedef struct {
     const char *activity;
+    Purpose purposes;
     UnitStage stage; /* NULL for the functions' stage, which works across units. */
     double share;    /* Of what is left when it starts. What it does not use passes on. */
 } Stage;
 
 static const Stage STAGES[] = {
-    {"trying starting points", stage_starts, 0.5},
-    {"searching knobs", stage_knobs, 0.12},
-    {"searching module steps", stage_module, 0.08},
-    {"searching outlining", stage_outlining, 0.2},
-    {"searching inlining", stage_inlining, 0.15},
-    {"searching functions", NULL, 0.8},
-    {"searching last steps", stage_finish, 0.2},
-    {"searching knobs", stage_knobs, 0.45},
-    {"minimising", stage_minimise, 1},
+    {"searching sequences", FOR_STRING, stage_string, 0.97},
+    {"trying starting points", FOR_RECIPE, stage_starts, 0.5},
+    {"searching knobs", FOR_SIZE, stage_knobs, 0.12},
+    {"searching module steps", FOR_RECIPE, stage_module, 0.08},
+    {"searching outlining", FOR_SIZE, stage_outlining, 0.2},
+    {"searching inlining", FOR_SIZE, stage_inlining, 0.15},
+    {"searching functions", FOR_SIZE | FOR_ESTIMATE, NULL, 0.8},
+    {"searching hot functions", FOR_RUN, stage_hot, 0.85},
+    {"searching last steps", FOR_RECIPE, stage_finish, 0.2},
+    {"searching knobs", FOR_SIZE, stage_knobs, 0.45},
+    {"minimising", FOR_RECIPE | FOR_STRING, stage_minimise, 1},
 };
 
 /* The stages run again only while a run of them gains this part of the baseline. */
@@ -43,7 +55,7 @@ static void run_on_unit(unsigned index, void *data) {
     Allowance allowance = {
         MIN(sweep->allowance.deadline, clock_now() + sweep->pace * unit->seconds)};
     allowance.probes = sweep->allowance.probes / count + (index < sweep->allowance.probes % count);
-    if (unit->best || sweep->stage == stage_starts)
+    if (unit->best || sweep->stage == stage_starts || sweep->stage == stage_string)
         sweep->stage(sweep->hunt, unit, &allowance);
 }
 
@@ -74,18 +86,25 @@ static void run_stage(Hunt *hunt, const Stage *stage, Allowance *allowance) {
     else
         stage_functions(hunt, allowance_share(*allowance, stage->share));
     allowance->probes -= hunt->progress.probes - before;
-    hunt->progress.best = total_best(hunt);
-    g_debug("%s: %ld probes, %.1f s left, total %.0f of %.0f", stage->activity,
+    hunt_note_gain(hunt, hunt->progress.best - total_best(hunt));
+g_debug("%s: %ld probes, %.1f s left, total %.0f of %.0f", stage->activity,
             hunt->progress.probes - before, allowance->deadline - clock_now(), hunt->progress.best,
             hunt->progress.baseline);
 }
 
+static Purpose purpose_of(const Hunt *hunt) {
+if (hunt->bounds->pool.letters) return FOR_STRING;
+return hunt->judge->workload ? FOR_RUN : hunt->prober->objective->of_module ? FOR_ESTIMATE : FOR_SIZE;
+}
+
 void hunt_run(Hunt *hunt, Allowance allowance) {
+Purpose purpose = purpose_of(hunt);
     hunt->progress.baseline = hunt->progress.best = total_best(hunt);
+hunt_note_gain(hunt, 0);
     Score before;
     do {
         before = hunt->progress.best;
         for (size_t i = 0; i < G_N_ELEMENTS(STAGES) && !allowance_is_spent(&allowance); i++)
-            run_stage(hunt, &STAGES[i], &allowance);
-    } while (before - hunt->progress.best > WORTHWHILE_GAIN * hunt->progress.baseline);
+            if (STAGES[i].purposes & purpose) run_stage(hunt, &STAGES[i], &allowance);
+    } while (purpose != FOR_STRING && before - hunt->progress.best > WORTHWHILE_GAIN * hunt->progress.baseline);
 }

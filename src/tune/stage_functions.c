@@ -44,7 +44,7 @@ static void cut_unit(unsigned index, void *data) {
     const Stage *stage = data;
     Unit *unit = stage->hunt->units->pdata[index];
     stage->cuts[index] =
-        (Cut){unit, space_of_part(PART_FUNCTIONS, stage->hunt->pool, &unit->job->target),
+        (Cut){unit, space_of_part(PART_FUNCTIONS, stage->hunt->bounds, &unit->job->target),
               starts_for_function(&unit->job->target)};
     if (unit->best && !allowance_is_spent(&stage->allowance))
         stage->cuts[index].slices = prober_cut(stage->hunt->prober, unit, unit->best);
@@ -76,7 +76,7 @@ static void begin_search(const Stage *stage, Piece *piece) {
     const GArray *hints = piece->cut->hints;
     /* A function with steps of its own has been through the hints before. */
     bool is_fresh = steps == &piece->cut->unit->best->parts[PART_FUNCTIONS];
-    for (unsigned i = 0; is_fresh && i < hints->len; i++)
+    for (unsigned i = 0; is_fresh && stage->hunt->bounds->is_for_size && i < hints->len; i++)
         search_hint(piece->search, &g_array_index(hints, Sequence, i));
 }
 
@@ -99,8 +99,8 @@ static void run_piece(unsigned index, void *data) {
         if (piece->done || !hunt_take(stage->hunt, &allowance, 1))
             break;
         Score before = search->best_score;
-        search_tell(search, &steps, score_steps(stage, piece, &steps));
-        if (before < piece->cut->unit->baseline)
+        search_tell(search, &steps, score_steps(stage, piece, &steps), NULL);
+        if (before < piece->cut->unit->baseline && search->best_score < before)
             hunt_note_gain(stage->hunt, before - search->best_score);
     }
 }

@@ -22,14 +22,14 @@ typedef struct {
     Score *scores;
     GHashTable *positions; /* Name to position + 1. */
     Score total;
-} Census;
+} Roster;
 
 typedef struct {
     Hunt *hunt;
     const Unit *unit;
     GHashTable *calls; /* A callee's name to its Sites, which are borrowed. */
     Recipe *recipe;
-    Census *census; /* Of `recipe`. */
+    Roster *roster; /* Of `recipe`. */
 } Inliner;
 
 static void flip_free(void *data) {
@@ -40,60 +40,60 @@ static void flip_free(void *data) {
     g_free(flip);
 }
 
-static void census_free(Census *census) {
-    g_hash_table_unref(census->positions);
-    g_ptr_array_unref(census->slices);
-    g_free(census->scores);
-    g_free(census);
+static void roster_free(Roster *roster) {
+    g_hash_table_unref(roster->positions);
+    g_ptr_array_unref(roster->slices);
+    g_free(roster->scores);
+    g_free(roster);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Census, census_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Roster, roster_free)
 
 typedef struct {
     Prober *prober;
     const Recipe *recipe;
-    Census *census;
+    Roster *roster;
 } Weighing;
 
 static void weigh_slice(unsigned index, void *data) {
     const Weighing *weighing = data;
-    const Slice *slice = weighing->census->slices->pdata[index];
-    weighing->census->scores[index] =
+    const Slice *slice = weighing->roster->slices->pdata[index];
+    weighing->roster->scores[index] =
         prober_score_slice(weighing->prober, slice, &weighing->recipe->parts[PART_KNOBS],
                            recipe_steps(weighing->recipe, slice->name));
 }
 
-static Census *census_take(const Inliner *inliner, const Recipe *recipe) {
+static Roster *roster_take(const Inliner *inliner, const Recipe *recipe) {
     Prober *prober = inliner->hunt->prober;
     GPtrArray *slices = prober_cut(prober, inliner->unit, recipe);
     if (!slices)
         return NULL;
-    Census *census = g_new(Census, 1);
-    *census =
-        (Census){slices, g_new(Score, slices->len), g_hash_table_new(g_str_hash, g_str_equal)};
-    crew_run(prober->crew, slices->len, weigh_slice, &(Weighing){prober, recipe, census});
+    Roster *roster = g_new(Roster, 1);
+    *roster =
+        (Roster){slices, g_new(Score, slices->len), g_hash_table_new(g_str_hash, g_str_equal)};
+    crew_run(prober->crew, slices->len, weigh_slice, &(Weighing){prober, recipe, roster});
     for (unsigned i = 0; i < slices->len; i++) {
-        g_hash_table_insert(census->positions, ((Slice *)slices->pdata[i])->name,
+        g_hash_table_insert(roster->positions, ((Slice *)slices->pdata[i])->name,
                             GUINT_TO_POINTER(i + 1));
-        census->total += census->scores[i];
+        roster->total += roster->scores[i];
     }
-    return census;
+    return roster;
 }
 
 /* -1 for a function that is gone. */
-static int position_of(const Census *census, const char *function) {
-    return GPOINTER_TO_INT(g_hash_table_lookup(census->positions, function)) - 1;
+static int position_of(const Roster *roster, const char *function) {
+    return GPOINTER_TO_INT(g_hash_table_lookup(roster->positions, function)) - 1;
 }
 
-static Score size_of(const Census *census, const char *function) {
-    int position = position_of(census, function);
-    return position < 0 ? 0 : census->scores[position];
+static Score size_of(const Roster *roster, const char *function) {
+    int position = position_of(roster, function);
+    return position < 0 ? 0 : roster->scores[position];
 }
 
-static bool names(const Census *census, const char *function, const char *other) {
-    int position = position_of(census, function);
+static bool names(const Roster *roster, const char *function, const char *other) {
+    int position = position_of(roster, function);
     return position >= 0 &&
            g_strv_contains(
-               (const char *const *)((Slice *)census->slices->pdata[position])->neighbours, other);
+               (const char *const *)((Slice *)roster->slices->pdata[position])->neighbours, other);
 }
 
 /* Adds the function, and every function that holds an inlined copy of it. */
@@ -101,11 +101,11 @@ static void add_holders(const Inliner *inliner, const char *function, GHashTable
     if (!g_hash_table_add(holders, (char *)function))
         return;
     const GPtrArray *sites = g_hash_table_lookup(inliner->calls, function);
-    bool survives = position_of(inliner->census, function) >= 0;
+    bool survives = position_of(inliner->roster, function) >= 0;
     for (unsigned i = 0; sites && i < sites->len; i++) {
         const char *caller = ((const Site *)sites->pdata[i])->caller;
-        if (!survives || (position_of(inliner->census, caller) >= 0 &&
-                          !names(inliner->census, caller, function)))
+        if (!survives || (position_of(inliner->roster, caller) >= 0 &&
+                          !names(inliner->roster, caller, function)))
             add_holders(inliner, caller, holders);
     }
 }
@@ -116,7 +116,7 @@ static bool is_still_a_call(const Inliner *inliner, const Site *site) {
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, holders);
     for (void *holder; g_hash_table_iter_next(&iterator, &holder, NULL);)
-        if (names(inliner->census, holder, site->callee))
+        if (names(inliner->roster, holder, site->callee))
             return true;
     return false;
 }
@@ -131,7 +131,7 @@ static void add_flip(GPtrArray *flips, char *name, Inlining inlining, const Site
 }
 
 static bool is_worth_copying(const Inliner *inliner, const Site *site) {
-    return size_of(inliner->census, site->callee) <=
+    return size_of(inliner->roster, site->callee) <=
            (site->has_constant ? LARGEST_FOLDING_COPY : LARGEST_COPY);
 }
 
@@ -154,7 +154,7 @@ static GPtrArray *list_flips(const Inliner *inliner, bool by_group) {
         const GPtrArray *group = g_hash_table_lookup(inliner->calls, site->callee);
         if (by_group && group->pdata[0] == site)
             list_group_flips(inliner, group, flips);
-        if (by_group || group->len == 1 || position_of(inliner->census, site->callee) < 0)
+        if (by_group || group->len == 1 || position_of(inliner->roster, site->callee) < 0)
             continue;
         if (!is_still_a_call(inliner, site))
             add_flip(flips, site_name(site), INLINE_NEVER, &site, 1);
@@ -179,7 +179,7 @@ static bool claim(const Inliner *inliner, Flip *flip, GHashTable *claimed) {
     return true;
 }
 
-static Score gain_of(const Flip *flip, const Census *before, const Census *after) {
+static Score gain_of(const Flip *flip, const Roster *before, const Roster *after) {
     g_autofree void **touched = g_hash_table_get_keys_as_array(flip->touched, NULL);
     Score gain = 0;
     for (void **function = touched; *function; function++)
@@ -206,21 +206,21 @@ static void run_round(Inliner *inliner, const GPtrArray *round) {
     const Flip *const *flips = (const Flip *const *)round->pdata;
     for (unsigned i = 0; i < round->len; i++)
         recipe_set_inlining(trial, flips[i]->name, flips[i]->inlining);
-    g_autoptr(Census) after = census_take(inliner, trial);
+    g_autoptr(Roster) after = roster_take(inliner, trial);
     unsigned wins = 0;
     for (unsigned i = 0; after && i < round->len; i++) {
-        if (gain_of(flips[i], inliner->census, after) > 0) {
+        if (gain_of(flips[i], inliner->roster, after) > 0) {
             recipe_set_inlining(winners, flips[i]->name, flips[i]->inlining);
             wins++;
         }
     }
     if (wins == 0)
         return;
-    g_autoptr(Census) confirmed =
-        wins == round->len ? g_steal_pointer(&after) : census_take(inliner, winners);
-    if (confirmed && confirmed->total < inliner->census->total) {
-        census_free(inliner->census);
-        inliner->census = g_steal_pointer(&confirmed);
+    g_autoptr(Roster) confirmed =
+        wins == round->len ? g_steal_pointer(&after) : roster_take(inliner, winners);
+    if (confirmed && confirmed->total < inliner->roster->total) {
+        roster_free(inliner->roster);
+        inliner->roster = g_steal_pointer(&confirmed);
         recipe_replace(&inliner->recipe, g_steal_pointer(&winners));
     }
 }
@@ -229,12 +229,12 @@ static void run_round(Inliner *inliner, const GPtrArray *round) {
  * on each pass over the flips. */
 static void run_pass(Inliner *inliner, Unit *unit, bool by_group, Allowance *allowance) {
     g_autoptr(GPtrArray) flips = list_flips(inliner, by_group);
-    Score before = inliner->census->total;
+    Score before = inliner->roster->total;
     while (flips->len && !allowance_is_spent(allowance)) {
         g_autoptr(GPtrArray) round = choose_round(inliner, flips, allowance);
         run_round(inliner, round);
     }
-    if (inliner->census->total < before)
+    if (inliner->roster->total < before)
         hunt_offer(inliner->hunt, unit, inliner->recipe,
                    prober_score_unit(inliner->hunt->prober, unit, inliner->recipe), false);
 }
@@ -256,11 +256,11 @@ void stage_inlining(Hunt *hunt, Unit *unit, Allowance *allowance) {
         return;
     g_autoptr(GHashTable) calls = group_by_callee(unit->sites);
     Inliner inliner = {hunt, unit, calls, recipe_copy(unit->best)};
-    inliner.census = census_take(&inliner, inliner.recipe);
-    if (inliner.census) {
+    inliner.roster = roster_take(&inliner, inliner.recipe);
+    if (inliner.roster) {
         run_pass(&inliner, unit, true, allowance);
         run_pass(&inliner, unit, false, allowance);
-        census_free(inliner.census);
+        roster_free(inliner.roster);
     }
     recipe_free(inliner.recipe);
 }

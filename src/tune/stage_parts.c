@@ -1,6 +1,7 @@
 /* The stages that change one of a recipe's unit-wide sequences, and score the whole unit. */
 #include "tune/hunt.h"
 
+#include "recipe/constraints.h"
 #include "recipe/guards.h"
 #include "recipe/starts.h"
 
@@ -14,11 +15,13 @@ enum { MODULE_PATIENCE = 24, FINISH_PATIENCE = 8 };
 void stage_starts(Hunt *hunt, Unit *unit, Allowance *allowance) {
     if (unit->best)
         return;
-    g_autoptr(GPtrArray) starts = starts_for_unit(hunt->pool, &unit->job->target);
+    g_autoptr(GPtrArray) starts = starts_for_unit(&hunt->bounds->pool, &unit->job->target, hunt->bounds->is_for_size);
     if (unit->locked)
         g_ptr_array_insert(starts, 0, recipe_copy(unit->locked));
-    for (unsigned i = 0; i < starts->len && unit->keeps_bounds; i++)
-        recipe_keep_bounds(starts->pdata[i]);
+    for (unsigned i = 0; i < starts->len; i++) {
+constraints_enforce(&hunt->bounds->rules, starts->pdata[i]);
+if (unit->keeps_bounds) recipe_keep_bounds(starts->pdata[i]);
+}
     g_autofree Score *scores = hunt_score(hunt, unit, starts, allowance);
     for (unsigned i = 0; i < starts->len; i++)
         hunt_offer(hunt, unit, starts->pdata[i], scores[i], false);
@@ -47,7 +50,7 @@ static bool run_batch(Hunt *hunt, Unit *unit, Search *search, Errand errand, All
         g_ptr_array_add(recipes, with_part(unit, errand.part, &asked[recipes->len]));
     g_autofree Score *scores = hunt_score(hunt, unit, recipes, allowance);
     for (unsigned i = 0; i < recipes->len; i++) {
-        search_tell(search, &asked[i], scores[i]);
+        search_tell(search, &asked[i], scores[i], NULL);
         if (sequence_equal(&search->best, &asked[i]))
             hunt_offer(hunt, unit, recipes->pdata[i], scores[i], true);
     }
@@ -55,7 +58,7 @@ static bool run_batch(Hunt *hunt, Unit *unit, Search *search, Errand errand, All
 }
 
 static void search_part(Hunt *hunt, Unit *unit, Errand errand, Allowance *allowance) {
-    g_autoptr(Space) space = space_of_part(errand.part, hunt->pool, &unit->job->target);
+    g_autoptr(Space) space = space_of_part(errand.part, hunt->bounds, &unit->job->target);
     g_autoptr(Search) search = search_new(errand.method, errand.space ? errand.space : space,
                                           &unit->best->parts[errand.part], unit->score,
                                           hash_number(hunt->seed, unit->identity.code));
@@ -74,11 +77,12 @@ void stage_outlining(Hunt *hunt, Unit *unit, Allowance *allowance) {
     static const Zone zones[] = {ZONE_BEFORE, ZONE_AFTER};
     Gene idle;
     step_read("outline<least=100000>", &idle, NULL);
-    if (!pool_has_step(hunt->pool, idle.kind, &unit->job->target) ||
+    if (!pool_has_step(&hunt->bounds->pool, idle.kind, &unit->job->target) ||
         sequence_find(&unit->best->parts[PART_MODULE], idle.kind) >= 0)
         return;
-    g_autoptr(Space) space = space_of_part(PART_MODULE, hunt->pool, &unit->job->target);
+    g_autoptr(Space) space = space_of_part(PART_MODULE, hunt->bounds, &unit->job->target);
     g_autoptr(Space) alone = space_of_step(idle.kind);
+alone->rules = space->rules;
     for (size_t i = 0; i < G_N_ELEMENTS(zones) && !allowance_is_spent(allowance); i++) {
         Sequence steps = unit->best->parts[PART_MODULE];
         unsigned pivot = space_find_pivot(space, &steps);
@@ -99,7 +103,8 @@ void stage_finish(Hunt *hunt, Unit *unit, Allowance *allowance) {
 
 void stage_minimise(Hunt *hunt, Unit *unit, Allowance *allowance) {
     static const Part cheapest_first[] = {PART_FINISH, PART_MODULE, PART_FUNCTIONS};
-    for (size_t i = 0; i < G_N_ELEMENTS(cheapest_first); i++)
+    size_t parts = hunt->bounds->pool.letters ? 1 : G_N_ELEMENTS(cheapest_first);
+for (size_t i = 0; i < parts; i++)
         search_part(hunt, unit, (Errand){cheapest_first[i], &method_minimise, 1, G_MAXUINT},
                     allowance);
 }

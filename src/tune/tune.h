@@ -1,32 +1,15 @@
 /* `hone tune`: record the baseline, search, confirm in the user's own build, and write the lock. */
 #pragma once
 
-#include "objective/objective.h"
-#include "passes/pool.h"
 #include "search/search.h"
-#include "tune/progress.h"
-#include "tune/unit.h"
-
-typedef struct {
-    const Objective *objective;
-    const Pool *pool;
-    const Method *method;
-    const char *const *command; /* NULL when there is a database. */
-    const char *database;       /* compile_commands.json or its folder; may be NULL. */
-    const char *check;          /* May be NULL. */
-    const char *lock_path;      /* Resolved. */
-    double budget;              /* Seconds; 0 if none was given. */
-    long probes;                /* 0 if none was given. */
-    uint64_t seed;
-    unsigned jobs;
-    Watcher watcher;
-} TuneOptions;
+#include "tune/project.h"
 
 typedef struct {
     GPtrArray *units;       /* By name. */
-    GTree *handovers;       /* A reason to the number of compiles handed over for it. */
-    GTree *baseline_images; /* See build_measure_images. */
+    GTree *handovers;       /* As in a Project. */
+    GTree *baseline_images; /* See build_measure_images. Empty unless the objective is size. */
     GTree *images;
+    GArray *milestones;
     char *shadowing_lock; /* Another lock that some source would find first, or NULL. */
     double budget;        /* Seconds, given or chosen; 0 for none. */
     double seconds;
@@ -39,6 +22,6 @@ typedef struct {
 
 /* On failure the lock holds nothing that was not checked, and no candidate's files are left. The
  * first signal ends the search; a second fails with ERROR_INTERRUPTED. */
-TuneResult *tune(const TuneOptions *options, GError **error);
+TuneResult *tune(const Options *options, const Method *method, GError **error);
 void tune_result_free(TuneResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TuneResult, tune_result_free)

@@ -15,13 +15,18 @@ Unit *unit_new(const Note *note, const char *lock_path) {
                    .bitcode = g_strdup(note->path),
                    .bitcode_size = file_size(note->path),
                    .imports = words_new(),
-                   .baseline = (Score)note->size,
+                   .size = note->size, .baseline = (Score)note->size,
                    .seconds = note->seconds,
                    .score = SCORE_FAILED};
     unit->identity = (Identity){lock_source_name(lock_path, unit->source),
                                 g_strdup(job->target_name), job->flags};
     words_add_all(unit->imports, note->imports);
     return unit;
+}
+
+void finalist_clear(Finalist *finalist) {
+g_clear_pointer(&finalist->text, g_free);
+g_clear_pointer(&finalist->functions, g_tree_unref);
 }
 
 void unit_free(Unit *unit) {
@@ -33,8 +38,9 @@ void unit_free(Unit *unit) {
     recipe_replace(&unit->locked, NULL);
     recipe_replace(&unit->best, NULL);
     recipe_replace(&unit->unscored, NULL);
-    g_free(unit->kept.text);
-    g_free(unit->found.text);
+    finalist_clear(&unit->kept);
+finalist_clear(&unit->found);
+g_clear_pointer(&unit->functions, g_tree_unref);
     g_free(unit->source);
     g_free(unit->bitcode);
     g_free(unit);
@@ -54,7 +60,7 @@ bool unit_save(const Unit *unit, Store *store, GError **error) {
         return false;
     g_autoptr(GVariant) record = g_variant_ref_sink(
         g_variant_new("(^ay^aay^aaytd@ay)", unit->job->directory, words_of(unit->job->argv),
-                      words_of(unit->imports), (uint64_t)unit->baseline, unit->seconds,
+                      words_of(unit->imports), unit->size, unit->seconds,
                       g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, bitcode, true)));
     g_autoptr(GBytes) bytes = g_variant_get_data_as_bytes(record);
     return store_put_unit(store, slot_of(&unit->identity), unit->identity.code, bytes, error);

@@ -7,20 +7,27 @@
 #include "store/store.h"
 #include "toolchain/job.h"
 
-/* A recipe that is ready for the lock, with the size of its real object. */
+/* A recipe that is ready for the lock. */
 typedef struct {
     char *text; /* NULL if there is none. */
     Score score;
+    uint64_t size;    /* Of its real object. */
+    GTree *functions; /* Their scores; NULL if the objective has none. */
 } Finalist;
 
+void finalist_clear(Finalist *finalist);
+
 typedef struct {
-    Job *job;
+    unsigned number; /* In its project. */
+Job *job;
     char *source; /* Resolved. */
     Identity identity;
     char *bitcode; /* The file. */
     size_t bitcode_size;
     Words *imports;
-    Score baseline;
+    uint64_t size; /* Of the baseline's object. */
+Score baseline;
+GTree *functions; /* Their scores in the baseline; may be NULL. */
     double seconds; /* Of processor time for the plain compile. */
 
     /* From the survey of its IR. */

@@ -1,0 +1,155 @@
+/* From words to Options. */
+#include "cli/options.h"
+
+#include "cli/terminal.h"
+#include "recipe/constraints.h"
+#include "support/interrupt.h"
+
+#include <signal.h>
+
+static const struct {
+    const char *suffix;
+    double seconds;
+} TIME_UNITS[] = {{"", 1}, {"s", 1}, {"m", 60}, {"h", 3600}};
+
+static const double LONGEST_BUDGET = 1000 * 3600.0;
+
+#define NO_CONSTRAINT "none"
+
+void typed_clear(Typed *typed) {
+    char *all[] = {typed->objective, typed->pool,   typed->length, typed->run, typed->check,
+                   typed->database,  typed->budget, typed->probes, typed->seed};
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+        g_free(all[i]);
+    g_strfreev(typed->searches);
+    g_strfreev(typed->constraints);
+    g_clear_pointer(&typed->search_names, g_ptr_array_unref);
+    g_clear_pointer(&typed->methods, g_array_unref);
+    common_clear(&typed->common);
+}
+
+static bool read_budget(const char *text, double *seconds, GError **error) {
+    if (!text)
+        return true;
+    char *suffix;
+    double number = g_ascii_strtod(text, &suffix);
+    for (size_t i = 0; i < G_N_ELEMENTS(TIME_UNITS); i++)
+        if (g_str_equal(suffix, TIME_UNITS[i].suffix))
+            *seconds = number * TIME_UNITS[i].seconds;
+    return (*seconds > 0 && *seconds <= LONGEST_BUDGET) ||
+           fail(error, ERROR_USAGE, "--budget '%s' is not a time like 90s, 10m or 2h, up to 1000h",
+                text);
+}
+
+bool options_read_number(const char *option, const char *text, uint64_t least, uint64_t most,
+                         uint64_t *number, GError **error) {
+    return !text || g_ascii_string_to_unsigned(text, 10, least, most, number, NULL) ||
+           fail(error, ERROR_USAGE, "%s '%s' is not a whole number from %" PRIu64 " to %" PRIu64,
+                option, text, least, most);
+}
+
+static bool read_objective(const Typed *typed, Options *options, GError **error) {
+    if (!typed->objective)
+        return fail(error, ERROR_USAGE, "say what to minimise, as in `--for size`");
+    if (!(options->objective = objective_find(typed->objective)))
+        return fail(error, ERROR_USAGE, "unknown objective '%s'; see `hone list objectives`",
+                    typed->objective);
+    options->bounds.is_for_size = options->objective->of_object != NULL;
+    if (objective_needs_run(options->objective))
+        return (typed->run && *typed->run) ||
+               fail(error, ERROR_USAGE, "objective '%s' requires --run with a command that runs the program", typed->objective);
+    return !typed->run || fail(error, ERROR_USAGE, "objective '%s' needs no --run; --check tests a tuned build", typed->objective);
+}
+
+/* A comma parts two searches, unless a setting follows it. */
+static bool read_searches(Typed *typed, const char *usual, GError **error) {
+    g_autofree char *all = typed->searches ? g_strjoinv(",", typed->searches) : g_strdup(usual);
+    g_auto(GStrv) names = g_regex_split_simple(",(?![^,:]*=)", all, G_REGEX_RAW, 0);
+    typed->search_names = words_new();
+    typed->methods = g_array_new(false, false, sizeof(Method));
+    for (char **name = names; *name; name++) {
+        if (words_contain(typed->search_names, *name))
+            continue;
+        words_add(typed->search_names, *name);
+        Method method;
+        if (!method_read(typed->search_names->pdata[typed->methods->len], &method, error))
+            return false;
+        g_array_append_val(typed->methods, method);
+    }
+    return typed->methods->len > 0 || fail(error, ERROR_USAGE, "--search names no search; see `hone list searches`");
+}
+
+static bool read_bounds(const Typed *typed, Defaults defaults, Bounds *bounds, GError **error) {
+    uint64_t length = USUAL_LENGTH;
+    if (!pool_read(typed->pool ? typed->pool : defaults.pool, &bounds->pool, error) ||
+        !options_read_number("--length", typed->length, 1, SEQUENCE_CAPACITY, &length, error))
+        return false;
+    bounds->length = (unsigned)length;
+    for (char **text = typed->constraints; text && *text; text++) {
+        if (g_str_equal(*text, NO_CONSTRAINT))
+            defaults.is_constrained = false;
+        else if (!constraint_read(*text, &bounds->rules, error))
+            return false;
+    }
+    if (defaults.is_constrained)
+        constraints_declare(&bounds->pool, &bounds->rules);
+    return true;
+}
+
+static bool check_build(const Options *options, GError **error) {
+    if (!options->command == !options->database)
+        return fail(error, ERROR_USAGE,
+                    "give either a build command, as in `-- make`, or -p with a build folder");
+    return options->command || !options->run ||
+           fail(error, ERROR_USAGE, "--run needs a build command that links the program, not -p");
+}
+
+static GArray *list_entries(Typed *typed, Defaults defaults, const char *pool_help, const char *search_help) {
+    const GOptionEntry shared[] = {
+        TEXT_OPTION("for", 0, typed->objective, "What to minimise; see `hone list objectives`", "OBJECTIVE"),
+        TEXT_OPTION("run", 0, typed->run, "A shell command that runs the program, for `ops`", "CMD"),
+        TEXT_OPTION("build-path", 'p', typed->database, "Read DIR/compile_commands.json; run no build", "DIR"),
+        TEXT_OPTION("budget", 0, typed->budget, "Wall time for everything: 90s, 10m, 2h", "TIME"),
+        TEXT_OPTION("probes", 0, typed->probes, "The most candidates to score", "N"),
+        {"search", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&typed->searches, search_help, "NAME[:KEY=N,...]"},
+        TEXT_OPTION("pool", 0, typed->pool, pool_help, "NAME"),
+        TEXT_OPTION("length", 0, typed->length, "Steps in a sequence of the papers' kind (default: 10)", "N"),
+        {"constraint", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&typed->constraints,
+         "'A after B', 'A before B [with no D between]', or " NO_CONSTRAINT, "RULE"},
+        TEXT_OPTION("seed", 0, typed->seed, "Of the search; with --probes, it decides the result", "N"),
+    };
+    GArray *entries = g_array_append_vals(g_array_new(true, true, sizeof(GOptionEntry)), shared, G_N_ELEMENTS(shared));
+    for (const GOptionEntry *entry = defaults.entries; entry && entry->long_name; entry++)
+        g_array_append_vals(entries, entry, 1);
+    return entries;
+}
+
+bool options_parse(const Subcommand *command, const char *const *argv, Defaults defaults, Typed *typed,
+                   Options *options, GError **error) {
+    g_autofree char *pool_help = g_strdup_printf("See `hone list pools` (default: %s)", defaults.pool);
+    g_autofree char *search_help = g_strdup_printf("See `hone list searches` (default: %s)", defaults.searches);
+    g_autoptr(GArray) entries = list_entries(typed, defaults, pool_help, search_help);
+    const Common *common = &typed->common;
+    if (!command_parse(command, argv, (const GOptionEntry *)entries->data, &typed->common, error))
+        return false;
+    *options = (Options){.command = common->rest && *common->rest ? common->rest : NULL,
+                         .database = typed->database,
+                         .check = typed->check,
+                         .run = typed->run,
+                         .lock_path = common->lock,
+                         .jobs = (unsigned)common->jobs,
+                         .watcher = terminal_show_progress};
+    uint64_t probes = 0;
+    if (!read_objective(typed, options, error) || !read_bounds(typed, defaults, &options->bounds, error) ||
+        !read_searches(typed, defaults.searches, error) || !read_budget(typed->budget, &options->budget, error) ||
+        !options_read_number("--probes", typed->probes, 1, G_MAXINT, &probes, error) ||
+        !options_read_number("--seed", typed->seed, 0, G_MAXINT64, &options->seed, error))
+        return false;
+    options->probes = (long)probes;
+    if (common->operands && !defaults.takes_operands)
+        return fail(error, ERROR_USAGE, "unexpected '%s'; the build command goes after `--`", common->operands[0]);
+    /* A script starts its background jobs deaf to SIGINT, but may well send it to end a search. */
+    (void)signal(SIGINT, SIG_DFL);
+    interrupt_install();
+    return check_build(options, error);
+}

@@ -1,0 +1,149 @@
+/* Breadth first, so each state is expanded once, from its shortest sequence. The first levels show
+ * how fast the states multiply, which is how a hopeless space is known early. */
+#include "study/atlas.h"
+
+/* A walk is refused once it must be expected to pass either. */
+static const double MOST_STATES = 4e6;
+static const double MOST_HOURS = 12;
+
+/* The forecast is hopeful: at each level, the states multiply by this much less beyond 1. */
+static const double GROWTH_DECAY = 0.8;
+
+/* Neighbours in a level share their prefixes, so a worker takes up to this many in a row. */
+enum { LONGEST_RUN = 256, RUNS_PER_JOB = 8 };
+
+typedef struct {
+    Hash state;
+    Score score;
+} Arrival;
+
+typedef struct {
+    Study *study;
+    unsigned letters;
+    unsigned depth;
+    const GArray *codes; /* uint64_t: the level's states, each as its sequence. */
+    unsigned run;
+    Arrival *arrivals; /* By state of the level and then letter. */
+} Level;
+
+uint64_t atlas_count_sequences(unsigned letters, unsigned length) {
+    uint64_t count = 1;
+    for (unsigned i = 0; i < length; i++)
+        if (!g_uint64_checked_mul(&count, count, letters) || count > G_MAXINT64)
+            return 0;
+    return count;
+}
+
+Sequence atlas_decode(const Study *study, uint64_t code, unsigned length) {
+    Sequence string = {length};
+    for (unsigned at = length; at-- > 0; code /= study->space->letters->len)
+        string.genes[at] = space_letter(study->space, (unsigned)(code % study->space->letters->len));
+    return string;
+}
+
+static uint64_t code_of_edge(const Level *level, size_t edge) {
+    return g_array_index(level->codes, uint64_t, edge / level->letters) * level->letters + edge % level->letters;
+}
+
+static void expand_run(unsigned index, void *data) {
+    const Level *level = data;
+    size_t first = (size_t)index * level->run * level->letters;
+    size_t end = (size_t)MIN((index + 1) * level->run, level->codes->len) * level->letters;
+    for (size_t edge = first; edge < end && !study_must_stop(level->study); edge++) {
+        Sequence string = atlas_decode(level->study, code_of_edge(level, edge), level->depth + 1);
+        Hash trail[SEQUENCE_CAPACITY + 1];
+        Score score = study_score(level->study, &string, trail);
+        level->arrivals[edge] = (Arrival){trail[string.length], score};
+    }
+}
+
+/* `known` gives each state's hash its number plus 1. */
+static uint32_t add_state(const Atlas *atlas, GHashTable *known, Arrival arrival) {
+    g_array_append_val(atlas->scores, arrival.score);
+    g_hash_table_insert(known, GSIZE_TO_POINTER(arrival.state), GUINT_TO_POINTER(atlas->scores->len));
+    return atlas->scores->len - 1;
+}
+
+/* Returns the next level's codes, or NULL if time is up. */
+static GArray *expand(Study *study, const Atlas *atlas, GHashTable *known, const GArray *codes, unsigned depth) {
+    size_t edges = (size_t)codes->len * atlas->letters;
+    g_autofree Arrival *arrivals = g_new(Arrival, edges);
+    unsigned run = CLAMP(codes->len / (study->options->jobs * RUNS_PER_JOB), 1, LONGEST_RUN);
+    Level level = {study, atlas->letters, depth, codes, run, arrivals};
+    crew_run(study->project->prober->crew, (codes->len + run - 1) / run, expand_run, &level);
+    if (study_must_stop(study))
+        return NULL;
+    GArray *reached = g_array_new(false, false, sizeof(uint64_t));
+    for (size_t edge = 0; edge < edges; edge++) {
+        uint32_t state = GPOINTER_TO_UINT(g_hash_table_lookup(known, GSIZE_TO_POINTER(arrivals[edge].state))) - 1;
+        if (state == G_MAXUINT32) {
+            state = add_state(atlas, known, arrivals[edge]);
+            g_array_append_vals(reached, &(uint64_t){code_of_edge(&level, edge)}, 1);
+        }
+        g_array_append_val(atlas->next, state);
+    }
+    return reached;
+}
+
+static double forecast(double states, double level, double growth, unsigned levels_left) {
+    for (; levels_left > 0; levels_left--) {
+        growth = growth > 1 ? 1 + (growth - 1) * GROWTH_DECAY : growth;
+        states += level *= growth;
+    }
+    return states;
+}
+
+static bool refuse(const Study *study, const char *reason, GError **error) {
+    unsigned letters = study->space->letters->len;
+    unsigned length = study->space->length;
+    uint64_t count = atlas_count_sequences(letters, length);
+    g_autofree char *size = count ? g_strdup_printf("%" PRIu64, count) : g_strdup_printf("%.3g", pow(letters, length));
+    return fail(error, ERROR_FAILED,
+                "this %u-of-%u space is too large: it has %s sequences, %s.\n"
+                "  Use a shorter --length or a smaller --pool (`hone study subspace` chooses one),\n"
+                "  or search it with `hone study compare`.", length, letters, size, reason);
+}
+
+static bool check_forecast(const Study *study, double states, double seconds_each, GError **error) {
+    double hours = states * seconds_each / 3600;
+    g_autofree char *reason = g_strdup_printf("which reach %.2g states or more, in about %.0f hours", states, ceil(hours));
+    return (states <= MOST_STATES && hours <= MOST_HOURS) || refuse(study, reason, error);
+}
+
+Atlas *atlas_explore(Study *study, uint64_t most, GError **error) {
+    g_autoptr(Atlas) atlas = g_new(Atlas, 1);
+    unsigned letters = study->space->letters->len;
+    *atlas = (Atlas){letters, study->space->length, atlas_count_sequences(letters, study->space->length),
+                     g_array_new(false, false, sizeof(Score)), g_array_new(false, true, sizeof(uint32_t))};
+    if (atlas->sequences == 0 || atlas->sequences > most) {
+        g_autofree char *reason = g_strdup_printf("and the most here is %" PRIu64, MIN(most, G_MAXINT64));
+        refuse(study, reason, error);
+        return NULL;
+    }
+    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+    Arrival root;
+    root.score = study_score(study, &(Sequence){0}, &root.state);
+    add_state(atlas, known, (Arrival){0, SCORE_FAILED});
+    add_state(atlas, known, root);
+    g_array_set_size(atlas->next, letters);
+    g_autoptr(GArray) codes = g_array_set_size(g_array_new(false, true, sizeof(uint64_t)), 1);
+    for (unsigned depth = 0; depth < atlas->length && codes->len; depth++) {
+        double start = clock_now();
+        g_autoptr(GArray) before = codes;
+        codes = expand(study, atlas, known, before, depth);
+        if (!study_check_time(study, error))
+            return NULL;
+        /* The first level says little of the growth to come. */
+        if (depth > 0 && codes->len &&
+            !check_forecast(study, forecast(atlas->scores->len, codes->len, (double)codes->len / before->len, atlas->length - depth - 1),
+                            (clock_now() - start) / codes->len, error))
+            return NULL;
+    }
+    return g_steal_pointer(&atlas);
+}
+
+void atlas_free(Atlas *atlas) {
+    g_array_unref(atlas->scores);
+    g_array_unref(atlas->next);
+    g_free(atlas);
+}

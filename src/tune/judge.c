@@ -1,0 +1,149 @@
+/* A candidate is walked to its state first, since most reach one that has a score already. */
+#include "tune/judge.h"
+
+#include "recipe/guards.h"
+#include "recipe/strings.h"
+
+/* A worker that has grown too large fails a candidate that a fresh one can score. */
+enum { ATTEMPTS = 2 };
+
+static Hash key_of_last_run(const Prober *prober, const Unit *unit) {
+    return hash_text(prober_key(prober, unit), "run");
+}
+
+bool judge_open(Judge *judge, Project *project, const Recipe *standing, GError **error) {
+    *judge = (Judge){project->prober, .units = project->units->len};
+    if (!objective_needs_run(project->options->objective))
+        return true;
+    if (!(judge->workload = workload_new(project, standing, error)))
+        return false;
+    judge->run = workload_key(judge->workload);
+    for (unsigned i = 0; i < project->units->len; i++)
+        store_add_state(project->store, key_of_last_run(judge->prober, project->units->pdata[i]), judge->run);
+    return true;
+}
+
+void judge_clear(Judge *judge) {
+    g_clear_pointer(&judge->workload, workload_free);
+}
+
+Judge judge_recall(Prober *prober, const Unit *unit) {
+    Judge judge = {prober};
+    store_find_state(prober->store, key_of_last_run(prober, unit), &judge.run);
+    return judge;
+}
+
+static Hash key_of(const Judge *judge, const Unit *unit) {
+    return hash_number(prober_key(judge->prober, unit), judge->run);
+}
+
+static bool should_retry(const Judge *judge, const Unit *unit, const Recipe *recipe, GError **error,
+                         unsigned attempt) {
+    if (g_error_matches(*error, HONE_ERROR, ERROR_WORKER) && attempt < ATTEMPTS) {
+        g_clear_error(error);
+        return true;
+    }
+    if (!g_error_matches(*error, HONE_ERROR, ERROR_INTERRUPTED)) {
+        g_autofree char *text = recipe_format(recipe);
+        g_debug("%s: %s\n%s", unit->identity.source, (*error)->message, text);
+        judge->prober->failures++;
+    }
+    return false;
+}
+
+static bool walk(const Judge *judge, const Unit *unit, const Recipe *recipe, Hash *trail) {
+    g_autoptr(GError) error = NULL;
+    for (unsigned attempt = 1; !prober_walk(judge->prober, unit, recipe, trail, &error); attempt++)
+        if (!should_retry(judge, unit, recipe, &error, attempt))
+            return false;
+    return true;
+}
+
+static bool count(const Judge *judge, const Unit *unit, const Recipe *recipe, Census *census, GError **error) {
+    g_autofree const Recipe **recipes = g_new0(const Recipe *, judge->units);
+    recipes[unit->number] = recipe;
+    for (unsigned attempt = 1; !workload_count(judge->workload, recipes, census, error); attempt++)
+        if (!should_retry(judge, unit, recipe, error, attempt))
+            return false;
+    return true;
+}
+
+/* Only a verdict on the candidate itself is kept: a timeout may not come again. */
+static Score score_state(const Judge *judge, const Unit *unit, const Recipe *recipe, Hash key) {
+    Score score = SCORE_FAILED;
+    g_auto(Census) census = {0};
+    g_autoptr(GError) error = NULL;
+    if (!judge->workload) {
+        score = prober_score_unit(judge->prober, unit, recipe);
+    } else if (count(judge, unit, recipe, &census, &error)) {
+        const Census *standing = workload_standing(judge->workload);
+        score = census.total - standing->total + census_of_unit(standing, unit);
+    }
+    if (score != SCORE_FAILED || g_error_matches(error, HONE_ERROR, ERROR_COMMAND))
+        store_add_score(judge->prober->store, key, score);
+    return score;
+}
+
+static bool recall(const Judge *judge, Hash key, Score *score) {
+    bool found = store_find_score(judge->prober->store, key, score);
+    judge->prober->reused += found;
+    return found;
+}
+
+Score judge_recipe(const Judge *judge, const Unit *unit, const Recipe *recipe) {
+    if (!objective_needs_run(judge->prober->objective))
+        return prober_score_unit(judge->prober, unit, recipe);
+    g_autofree char *text = recipe_format(recipe);
+    Hash key = hash_text(key_of(judge, unit), text);
+    Score score = NAN;
+    if (recall(judge, key, &score) || !judge->workload)
+        return score;
+    Hash trail[SEQUENCE_CAPACITY + 1];
+    if (!walk(judge, unit, recipe, trail))
+        return SCORE_FAILED;
+    Hash state = hash_number(key_of(judge, unit), trail[recipe->parts[PART_FINISH].length]);
+    if (!recall(judge, state, &score))
+        score = score_state(judge, unit, recipe, state);
+    if (score != SCORE_FAILED)
+        store_add_score(judge->prober->store, key, score);
+    return score;
+}
+
+GTree *judge_functions(const Judge *judge, const Unit *unit, const Recipe *recipe) {
+    g_auto(Census) census = {0};
+    g_autoptr(GError) error = NULL;
+    return count(judge, unit, recipe, &census, &error) ? g_tree_ref(census.functions->pdata[unit->number]) : NULL;
+}
+
+Recipe *judge_spell(const Judge *judge, const Unit *unit, const Sequence *string) {
+    Recipe *recipe = string_recipe(string);
+    if (judge->prober->is_shipping && unit->keeps_bounds)
+        recipe_keep_bounds(recipe);
+    return recipe;
+}
+
+/* The edge that leads to `trail[at]`. */
+static Hash key_of_edge(Hash unit, const Sequence *string, const Hash *trail, unsigned at) {
+    return at == 0 ? unit : hash_bytes(hash_number(unit, trail[at - 1]), &string->genes[at - 1], sizeof(Gene));
+}
+
+Score judge_string(const Judge *judge, const Unit *unit, const Sequence *string, Hash *trail) {
+    Store *store = judge->prober->store;
+    Hash key = prober_key(judge->prober, unit);
+    unsigned known = 0;
+    while (known <= string->length && store_find_state(store, key_of_edge(key, string, trail, known), &trail[known]))
+        known++;
+    g_autoptr(Recipe) recipe = NULL;
+    if (known <= string->length && !walk(judge, unit, recipe = judge_spell(judge, unit, string), trail)) {
+        memset(trail, 0, (string->length + 1) * sizeof *trail);
+        return SCORE_FAILED;
+    }
+    for (; known <= string->length; known++)
+        store_add_state(store, key_of_edge(key, string, trail, known), trail[known]);
+    Hash state = hash_number(hash_number(key, judge->run), trail[string->length]);
+    Score score;
+    if (recall(judge, state, &score))
+        return score;
+    recipe = recipe ? recipe : judge_spell(judge, unit, string);
+    return score_state(judge, unit, recipe, state);
+}

@@ -1,0 +1,31 @@
+/* Scores a unit's candidates under any objective, remembering states and scores in the store. Under
+ * a run, a unit is credited with all that its recipe changes in the program's count. Thread-safe. */
+#pragma once
+
+#include "tune/workload.h"
+
+typedef struct {
+    Prober *prober;
+    Workload *workload; /* NULL if the objective needs no run, or if only the store may answer. */
+    Hash run;           /* The workload's key. */
+    unsigned units;     /* In the workload. */
+} Judge;
+
+/* With `standing` as the recipe of the other units in a run. Sets up any workload that it needs. */
+bool judge_open(Judge *judge, Project *project, const Recipe *standing, GError **error);
+void judge_clear(Judge *judge);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Judge, judge_clear)
+
+/* One that answers for a unit as its last judge did, and otherwise with NAN if a run is needed. */
+Judge judge_recall(Prober *prober, const Unit *unit);
+
+Score judge_recipe(const Judge *judge, const Unit *unit, const Recipe *recipe);
+
+/* Under a run: the count of each of the unit's functions, or NULL if the candidate fails. */
+GTree *judge_functions(const Judge *judge, const Unit *unit, const Recipe *recipe);
+
+/* The recipe of a string (recipe/strings.h) for this unit. */
+Recipe *judge_spell(const Judge *judge, const Unit *unit, const Sequence *string);
+
+/* Also fills `trail` with the state before each step and after the last; with zeros if one fails. */
+Score judge_string(const Judge *judge, const Unit *unit, const Sequence *string, Hash *trail);

@@ -1,0 +1,45 @@
+/* The user's project, recorded: what tuning and studies both begin with. */
+#pragma once
+
+#include "recipe/starts.h"
+#include "tune/build.h"
+#include "tune/prober.h"
+#include "tune/progress.h"
+
+typedef struct {
+    const Objective *objective;
+    Bounds bounds;
+    const char *const *command; /* NULL when there is a database. */
+    const char *database;       /* compile_commands.json or its folder; may be NULL. */
+    const char *check;          /* May be NULL. */
+    const char *run;            /* NULL unless the objective needs one. */
+    const char *lock_path;      /* Resolved. */
+    double budget;              /* Seconds; 0 if none was given. */
+    long probes;                /* 0 if none was given. */
+    uint64_t seed;
+    unsigned jobs;
+    Watcher watcher;
+} Options;
+
+typedef struct {
+    const Options *options;
+    double start; /* By clock_now. */
+    Lock *lock;
+    GPtrArray *database;
+    Store *store;
+    char *journal;
+    Prober *prober;
+    Build *build;
+    GPtrArray *units; /* By name, each once. */
+    GTree *handovers; /* A reason to the number of compiles handed over for it. */
+    GTree *images;    /* Of the baseline; see build_measure_images. */
+    GArray *replays;  /* The Notes of kind NOTE_REPLAY since it was emptied, without strings. */
+    bool is_recording;
+} Project;
+
+/* Builds and checks the baseline, and reads its units. It borrows the options. */
+Project *project_open(const Options *options, GError **error);
+void project_close(Project *project);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_close)
+
+void project_announce(const Project *project, const char *activity);

@@ -1,0 +1,386 @@
+/* Any program can be counted by having the drivers compile counting code and running the build. That
+ * takes a link for each candidate, so a host is used where it gives the very same counts. */
+#include "tune/workload.h"
+
+#include "objective/counting.h"
+#include "tune/hosting.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+/* A run that takes this much longer, or prints this much more, than the first has gone astray. */
+static const double PATIENCE_SECONDS = 5;
+static const double PATIENCE_FACTOR = 50;
+enum { SPARE_OUTPUT = 1 << 20, MOST_OUTPUT_MIB = 256, SHOWN_BYTES = 2000 };
+
+/* The shell's statuses for a command that it could not run, or that a signal ended, start here. */
+enum { FIRST_ABNORMAL_STATUS = 126 };
+
+/* Runs of more operations than this for each byte of a unit's bitcode repay optimised code. */
+static const double OPERATIONS_PER_BYTE = 2e4;
+
+static const char THREADS[] = "pthread_create thrd_create clone __kmpc_* GOMP_* _ZNSt6thread*";
+
+struct Workload {
+    Project *project;
+    Outcome expected;
+    double patience;
+    double seconds;
+    bool is_atomic;
+    Counted *supplied; /* For each unit, under the standing recipe, as bitcode. */
+    bool *is_stale;    /* For each unit: its object in place is a candidate's. */
+    Census standing;
+    GPtrArray *loaded; /* The Units that a run loads. */
+    Hash key;
+
+    Hosting *hosting; /* May be NULL. */
+    Counted *hosted;  /* For each loaded unit, under the standing recipe, for the loader. */
+    bool is_sealed;   /* The program writes no file, so runs may overlap. */
+    GMutex turn;      /* For all other runs. */
+};
+
+static unsigned unit_count(const Workload *workload) {
+    return workload->project->units->len;
+}
+
+static Unit *unit_at(const Workload *workload, unsigned number) {
+    return workload->project->units->pdata[number];
+}
+
+void census_clear(Census *census) {
+    g_clear_pointer(&census->functions, g_ptr_array_unref);
+}
+
+Score census_of_unit(const Census *census, const Unit *unit) {
+    Score total = 0;
+    FOR_EACH_NODE (node, census->functions->pdata[unit->number])
+        total += *(const Score *)g_tree_node_value(node);
+    return total;
+}
+
+/* The file of counters for one thread's runs. */
+typedef struct {
+    char *path;
+    int file;
+} Tally;
+
+static void tally_clear(Tally *tally) {
+    close(tally->file);
+    g_free(tally->path);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tally, tally_clear)
+
+static bool tally_open(const Workload *workload, Tally *tally, GError **error) {
+    tally->path = g_strdup_printf("%s/counts-%d", workload->project->journal, gettid());
+    tally->file = open(tally->path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    off_t size = (off_t)unit_count(workload) * COUNTS_STRIDE;
+    return (lseek(tally->file, 0, SEEK_END) == size || ftruncate(tally->file, size) == 0) ||
+           fail(error, ERROR_FAILED, "cannot write %s: %s", tally->path, g_strerror(errno));
+}
+
+/* Leaves the counters at zero. Adds the units that were loaded to `loaded`, if that is not NULL. */
+static void tally_read(const Workload *workload, const Tally *tally, const Counted *const *codes,
+                       Census *census, GPtrArray *loaded) {
+    census_clear(census);
+    *census = (Census){0, g_ptr_array_new_with_free_func((GDestroyNotify)g_tree_unref)};
+    for (unsigned number = 0; number < unit_count(workload); number++) {
+        GTree *functions = scores_new();
+        g_ptr_array_add(census->functions, functions);
+        GStrv names = codes[number]->functions;
+        size_t size = sizeof(uint64_t) * (1 + (names ? g_strv_length(names) : 0));
+        off_t offset = (off_t)number * COUNTS_STRIDE;
+        g_autofree uint64_t *counters = g_malloc0(size);
+        if (pread(tally->file, counters, size, offset) < 0 || counters[0] == 0)
+            continue;
+        if (loaded)
+            g_ptr_array_add(loaded, unit_at(workload, number));
+        for (unsigned i = 0; names && names[i]; i++) {
+            scores_put(functions, names[i], (Score)counters[i + 1]);
+            census->total += (Score)counters[i + 1];
+        }
+        (void)!pwrite(tally->file, memset(counters, 0, size), size, offset);
+    }
+}
+
+static bool agrees(const Workload *workload, const Outcome *outcome, GError **error) {
+    const Outcome *expected = &workload->expected;
+    if (outcome->status != expected->status)
+        return fail(error, ERROR_COMMAND, "the run exited with status %d, not %d", outcome->status,
+                    expected->status);
+    return (outcome->size == expected->size && memcmp(outcome->output, expected->output, outcome->size) == 0) ||
+           fail(error, ERROR_COMMAND, "the run's output differs");
+}
+
+static bool run_command(Workload *workload, const char *phase, Command command, const Tally *tally,
+                        Outcome *outcome, GError **error) {
+    Build *build = workload->project->build;
+    g_auto(GStrv) environment = build_environment(build, phase);
+    if (tally)
+        environment = g_environ_setenv(environment, COUNTS_VARIABLE, tally->path, true);
+    command.argv = WORDS("/bin/sh", "-c", workload->project->options->run);
+    command.environment = (const char *const *)environment;
+    command.detached = true;
+    return process_run(&command, outcome, error) && build_take_notes(build, error);
+}
+
+static bool run_in_place(Workload *workload, const char *phase, const Tally *tally, GError **error) {
+    Command command = {.timeout = workload->patience,
+                       .is_measured = true,
+                       .most_output = workload->expected.size + SPARE_OUTPUT};
+    g_auto(Outcome) outcome = {0};
+    return run_command(workload, phase, command, tally, &outcome, error) && agrees(workload, &outcome, error);
+}
+
+bool workload_verify(Workload *workload, const char *phase, GError **error) {
+    return run_in_place(workload, phase, NULL, error);
+}
+
+static bool supply(const Workload *workload, unsigned number, const Counted *counted, GError **error) {
+    const Unit *unit = unit_at(workload, number);
+    g_autofree char *path = journal_supply(workload->project->journal, job_key(unit->job));
+    build_forget_source(workload->project->build, unit->source);
+    return file_write(path, counted->code, error);
+}
+
+static bool count_by_building(Workload *workload, const Counted *const *codes, Census *census,
+                              GPtrArray *loaded, GError **error) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&workload->turn);
+    bool changed = false;
+    for (unsigned number = 0; number < unit_count(workload); number++) {
+        bool is_candidate = codes[number] != &workload->supplied[number];
+        if (!is_candidate && !workload->is_stale[number])
+            continue;
+        if (!supply(workload, number, codes[number], error))
+            return false;
+        workload->is_stale[number] = is_candidate;
+        changed = true;
+    }
+    g_auto(Tally) tally = {.file = -1};
+    if ((changed && !build_run(workload->project->build, PHASE_SUPPLY, error)) ||
+        !tally_open(workload, &tally, error))
+        return false;
+    bool done = run_in_place(workload, PHASE_SUPPLY, &tally, error);
+    tally_read(workload, &tally, codes, census, loaded);
+    return done;
+}
+
+static bool count_in_host(Workload *workload, const Counted *const *codes, Census *census, GError **error) {
+    g_autoptr(GMutexLocker) locker = workload->is_sealed ? NULL : g_mutex_locker_new(&workload->turn);
+    g_auto(Tally) tally = {.file = -1};
+    if (!tally_open(workload, &tally, error))
+        return false;
+    g_autoptr(GPtrArray) objects = g_ptr_array_new();
+    g_autoptr(Words) starts = words_new();
+    for (unsigned i = 0; i < workload->loaded->len; i++) {
+        unsigned number = ((const Unit *)workload->loaded->pdata[i])->number;
+        g_ptr_array_add(objects, codes[number]->code);
+        g_ptr_array_add(starts, g_strdup_printf(COUNTING_START, number));
+    }
+    g_autofree char *setting = g_strconcat(COUNTS_VARIABLE "=", tally.path, NULL);
+    const Hosting *hosting = workload->hosting;
+    Program program = {objects, words_of(starts), hosting->name, setting, workload->is_sealed};
+    Host host = {hosting->command, (const char *const *)hosting->environment, workload->patience};
+    g_auto(Outcome) outcome = {0};
+    bool done = prober_run(workload->project->prober, &host, &program, &outcome, error) &&
+                agrees(workload, &outcome, error);
+    tally_read(workload, &tally, codes, census, NULL);
+    return done;
+}
+
+static bool make_counted(const Workload *workload, const Unit *unit, const Recipe *recipe,
+                         bool for_host, Counted *counted, GError **error) {
+    bool runs_long = for_host && census_of_unit(&workload->standing, unit) > OPERATIONS_PER_BYTE * (double)unit->bitcode_size;
+    return prober_count(workload->project->prober, unit, recipe, workload->is_atomic,
+                        !for_host ? FORM_BITCODE : runs_long ? FORM_FAST : FORM_QUICK, counted, error);
+}
+
+static bool count(Workload *workload, const Recipe *const *recipes, bool in_host, Census *census,
+                  GPtrArray *loaded, GError **error) {
+    g_autofree Counted *made = g_new0(Counted, unit_count(workload));
+    g_autofree const Counted **codes = g_new(const Counted *, unit_count(workload));
+    bool done = true;
+    for (unsigned number = 0; done && number < unit_count(workload); number++) {
+        const Recipe *recipe = recipes ? recipes[number] : NULL;
+        codes[number] = recipe ? &made[number] : &(in_host ? workload->hosted : workload->supplied)[number];
+        done = !recipe || make_counted(workload, unit_at(workload, number), recipe, in_host, &made[number], error);
+    }
+    done = done && (in_host ? count_in_host(workload, codes, census, error)
+                            : count_by_building(workload, codes, census, loaded, error));
+    for (unsigned number = 0; number < unit_count(workload); number++)
+        counted_clear(&made[number]);
+    return done;
+}
+
+/* A candidate may need a symbol that only a real link can find. */
+bool workload_count(Workload *workload, const Recipe *const *recipes, Census *census, GError **error) {
+    g_autoptr(GError) failure = NULL;
+    if (workload->hosting && count(workload, recipes, true, census, NULL, &failure))
+        return true;
+    if (!failure || g_error_matches(failure, HONE_ERROR, ERROR_FAILED))
+        return count(workload, recipes, false, census, NULL, error);
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return false;
+}
+
+static bool run_baseline(Workload *workload, GError **error) {
+    project_announce(workload->project, "running the baseline");
+    Command command = {.most_output = (size_t)MOST_OUTPUT_MIB << 20};
+    g_auto(Outcome) first = {0};
+    double start = clock_now();
+    if (!run_command(workload, PHASE_PLAIN, command, NULL, &first, error))
+        return false;
+    workload->patience = PATIENCE_SECONDS + PATIENCE_FACTOR * (clock_now() - start);
+    if (first.size > command.most_output)
+        return fail(error, ERROR_FAILED, "the run printed more than %d MiB; send that to a file", MOST_OUTPUT_MIB);
+    if (first.status >= FIRST_ABNORMAL_STATUS)
+        return fail(error, ERROR_FAILED, "on the baseline, the run exited with status %d%s%s", first.status,
+                    first.size ? ":\n" : "", g_strchomp(first.output + first.size - MIN(first.size, SHOWN_BYTES)));
+    command.is_measured = true;
+    if (!run_command(workload, PHASE_PLAIN, command, NULL, &workload->expected, error))
+        return false;
+    if (workload_verify(workload, PHASE_PLAIN, error))
+        return true;
+    g_prefix_error(error, "the baseline does not repeat itself, so candidates cannot be compared with it "
+                          "(does it print a time?): ");
+    return false;
+}
+
+typedef struct {
+    Workload *workload;
+    const Recipe *recipe;
+    bool for_host;
+    GError *error; /* The first. */
+} Preparation;
+
+static void prepare_unit(unsigned index, void *data) {
+    Preparation *preparation = data;
+    Workload *workload = preparation->workload;
+    const Unit *unit = preparation->for_host ? workload->loaded->pdata[index] : unit_at(workload, index);
+    g_autoptr(GError) error = NULL;
+    if (make_counted(workload, unit, preparation->recipe, preparation->for_host,
+                     &(preparation->for_host ? workload->hosted : workload->supplied)[unit->number], &error))
+        return;
+    g_prefix_error(&error, "%s: ", unit->identity.source);
+    if (g_atomic_pointer_compare_and_exchange(&preparation->error, NULL, error))
+        error = NULL;
+}
+
+static bool prepare_units(Workload *workload, const Recipe *recipe, bool for_host, GError **error) {
+    Preparation preparation = {workload, recipe, for_host};
+    crew_run(workload->project->prober->crew, for_host ? workload->loaded->len : unit_count(workload),
+             prepare_unit, &preparation);
+    if (preparation.error)
+        g_propagate_error(error, preparation.error);
+    return !preparation.error;
+}
+
+static bool count_standing(Workload *workload, const Recipe *recipe, GError **error) {
+    project_announce(workload->project, "counting the baseline");
+    if (!prepare_units(workload, recipe, false, error))
+        return false;
+    double start = clock_now();
+    if (!count(workload, NULL, false, &workload->standing, workload->loaded, error)) {
+        g_prefix_error(error, "compiled to count its operations, the program does not behave as the "
+                              "baseline does (undefined behaviour or floating-point contraction can do that): ");
+        return false;
+    }
+    workload->seconds = clock_now() - start;
+    return workload->standing.total > 0 ||
+           fail(error, ERROR_FAILED, "the run executes nothing that the build compiled through hone's drivers");
+}
+
+static bool counts_the_same(Workload *workload, bool in_host, GError **error) {
+    g_auto(Census) again = {0};
+    return count(workload, NULL, in_host, &again, NULL, error) &&
+           (again.total == workload->standing.total ||
+            fail(error, ERROR_FAILED, "two runs executed %.0f and %.0f operations; counting needs a run that "
+                 "always does the same", workload->standing.total, again.total));
+}
+
+static bool try_hosting(Workload *workload, const Recipe *recipe, GError **error) {
+    const Link *link = hosting_find_link(workload->project, error);
+    if (!link || !prepare_units(workload, recipe, true, error) ||
+        !(workload->hosting = hosting_new(workload->project, link, workload->hosted, error)))
+        return false;
+    double start = clock_now();
+    workload->is_sealed = true;
+    if (!counts_the_same(workload, true, NULL)) {
+        workload->is_sealed = false;
+        if (!counts_the_same(workload, true, error))
+            return false;
+    }
+    workload->seconds = clock_now() - start;
+    return true;
+}
+
+static bool check_units(Workload *workload, GError **error) {
+    for (unsigned number = 0; number < unit_count(workload); number++) {
+        const Unit *unit = unit_at(workload, number);
+        if (!strstr(unit->job->target.triple, "linux"))
+            return fail(error, ERROR_FAILED, "%s: operations can be counted only on Linux, not %s; try --for static-ops",
+                        unit->identity.source, unit->job->target.triple);
+        for (const char *const *name = words_of(unit->imports); *name; name++)
+            workload->is_atomic |= word_matches(*name, THREADS);
+        workload->is_stale[number] = true;
+        workload->key = hash_number(workload->key, unit->identity.code);
+    }
+    return true;
+}
+
+Workload *workload_new(Project *project, const Recipe *standing, GError **error) {
+    unsigned units = project->units->len;
+    g_autoptr(Workload) workload = g_new(Workload, 1);
+    *workload = (Workload){project, .supplied = g_new0(Counted, units), .is_stale = g_new(bool, units),
+                           .loaded = g_ptr_array_new(), .hosted = g_new0(Counted, units)};
+    g_mutex_init(&workload->turn);
+    if (!check_units(workload, error) || !run_baseline(workload, error))
+        return NULL;
+    g_autoptr(GError) obstacle = NULL;
+    bool done = count_standing(workload, standing, error);
+    if (done && !try_hosting(workload, standing, &obstacle)) {
+        g_debug("each candidate needs a build: %s", obstacle->message);
+        g_clear_pointer(&workload->hosting, hosting_free);
+        done = counts_the_same(workload, false, error);
+    }
+    if (!done) {
+        build_discard(project->build);
+        return NULL;
+    }
+    Hash key = hash_text(workload->key, project->options->run);
+    key = hash_bytes(key, workload->expected.output, workload->expected.size);
+    workload->key = hash_number(key, (uint64_t)workload->standing.total);
+    return g_steal_pointer(&workload);
+}
+
+void workload_free(Workload *workload) {
+    for (unsigned number = 0; number < unit_count(workload); number++) {
+        counted_clear(&workload->supplied[number]);
+        counted_clear(&workload->hosted[number]);
+    }
+    g_clear_pointer(&workload->hosting, hosting_free);
+    outcome_clear(&workload->expected);
+    census_clear(&workload->standing);
+    g_ptr_array_unref(workload->loaded);
+    g_mutex_clear(&workload->turn);
+    g_free(workload->supplied);
+    g_free(workload->hosted);
+    g_free(workload->is_stale);
+    g_free(workload);
+}
+
+Hash workload_key(const Workload *workload) {
+    return workload->key;
+}
+
+bool workload_is_hosted(const Workload *workload) {
+    return workload->hosting != NULL;
+}
+
+double workload_seconds(const Workload *workload) {
+    return workload->seconds;
+}
+
+const Census *workload_standing(const Workload *workload) {
+    return &workload->standing;
+}

@@ -1,0 +1,42 @@
+/* The user's --run, and counting the operations of candidates under it. All the units but those
+ * under test keep one standing recipe. Calls are thread-safe. */
+#pragma once
+
+#include "tune/project.h"
+
+typedef struct Workload Workload;
+
+/* Runs the baseline, and then counts with every unit under `standing`. From here on the build in
+ * place is not the user's, until it is forgotten and made again. */
+Workload *workload_new(Project *project, const Recipe *standing, GError **error);
+void workload_free(Workload *workload);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workload, workload_free)
+
+/* Changes with the command, the program and what it did. */
+Hash workload_key(const Workload *workload);
+
+/* Whether candidates run in a host (hosting.h), with no build for each. */
+bool workload_is_hosted(const Workload *workload);
+
+/* Wall time of one count of the standing program. */
+double workload_seconds(const Workload *workload);
+
+/* The operations of one run. */
+typedef struct {
+    Score total;
+    GPtrArray *functions; /* For each unit, a tree of its functions' counts. */
+} Census;
+
+void census_clear(Census *census);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Census, census_clear)
+
+Score census_of_unit(const Census *census, const Unit *unit);
+
+const Census *workload_standing(const Workload *workload);
+
+/* `recipes` has one for each unit, or NULL. Fails with ERROR_COMMAND if the program does not build,
+ * or its status or output is not the baseline's. */
+bool workload_count(Workload *workload, const Recipe *const *recipes, Census *census, GError **error);
+
+/* Runs the build in place. Fails likewise. */
+bool workload_verify(Workload *workload, const char *phase, GError **error);
