@@ -168,6 +168,28 @@ Flow *flow_prune(LLVMValueRef function) {
     return flow;
 }
 
+static bool is_in_order(const Flow *flow, LLVMValueRef phi) {
+for (unsigned i = 1; i < LLVMCountIncoming(phi); i++)
+if (flow_place(flow, LLVMGetIncomingBlock(phi, i - 1)) > flow_place(flow, LLVMGetIncomingBlock(phi, i))) return false;
+return true;
+}
+
+void flow_lay_out(const Flow *flow) {
+for (unsigned place = 1; place < flow->blocks->len; place++) {
+LLVMBasicBlockRef block = flow_block(flow, place);
+if (LLVMGetPreviousBasicBlock(block) != flow_block(flow, place - 1))
+LLVMMoveBasicBlockAfter(block, flow_block(flow, place - 1));
+FOR_EACH_PHI (phi, block) {
+if (is_in_order(flow, phi)) continue;
+LLVMValueRef sorted = phi_new_like(phi);
+FOR_EACH_LINK (from, flow->predecessors, place)
+phi_add(sorted, phi_value(phi, flow_block(flow, from)), flow_block(flow, from));
+LLVMReplaceAllUsesWith(phi, sorted);
+LLVMInstructionEraseFromParent(phi);
+}
+}
+}
+
 LLVMValueRef flow_latest_point(const Flow *flow, const GPtrArray *users) {
     g_autoptr(GHashTable) wanted = g_hash_table_new(NULL, NULL);
     unsigned place = flow_place(flow, LLVMGetInstructionParent(users->pdata[0]));

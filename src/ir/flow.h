@@ -41,6 +41,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Flow, flow_free)
  * the flow of what is left. */
 Flow *flow_prune(LLVMValueRef function);
 
+/* Lays the blocks out by place, and lists each phi's entries so. Equal graphs that came about in
+ * different ways are then equal IR. There must be no unreachable block. */
+void flow_lay_out(const Flow *flow);
+
 /* The reachable blocks in reverse postorder, visiting successors from the first or from the last.
  */
 GPtrArray *flow_order(LLVMValueRef function, bool from_last);

@@ -3,6 +3,7 @@
  * generates code is made anew whenever the options change. */
 #include "ir/machine.h"
 
+#include "ir/expand.h"
 #include "ir/module.h"
 #include "ir/options.h"
 #include "support/files.h"
@@ -226,6 +227,8 @@ LLVMMemoryBufferRef machine_emit(Machine *machine, LLVMModuleRef module, const c
 }
 
 LLVMMemoryBufferRef machine_emit_to_load(Machine *machine, LLVMModuleRef module, bool quickly, GError **error) {
-    use_options(machine, NULL);
+    const Target *target = machine->target;
+if (quickly) module_expand_intrinsics(module, g_str_equal(target->cpu, "x86-64") && !strstr(target->features, "+fma") && !strstr(target->features, "+avx512"));
+use_options(machine, NULL);
     return emit(machine, for_loading(machine, quickly), module, error);
 }

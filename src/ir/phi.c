@@ -14,6 +14,13 @@ LLVMValueRef phi_new(LLVMBasicBlockRef block, LLVMTypeRef type) {
     return build_phi(block, LLVMGetFirstInstruction(block), type);
 }
 
+LLVMValueRef phi_new_like(LLVMValueRef phi) {
+LLVMValueRef like = build_phi(LLVMGetInstructionParent(phi), phi, LLVMTypeOf(phi));
+LLVMInstructionSetDebugLoc(like, LLVMInstructionGetDebugLoc(phi));
+if (LLVMCanValueUseFastMathFlags(phi)) LLVMSetFastMathFlags(like, LLVMGetFastMathFlags(phi));
+return like;
+}
+
 LLVMValueRef phi_value(LLVMValueRef phi, LLVMBasicBlockRef predecessor) {
     unsigned i = 0;
     while (LLVMGetIncomingBlock(phi, i) != predecessor)
@@ -40,8 +47,7 @@ LLVMValueRef phi_only_value(LLVMValueRef phi) {
 }
 
 LLVMValueRef phi_without(LLVMValueRef phi, LLVMBasicBlockRef predecessor) {
-    LLVMValueRef shorter = build_phi(LLVMGetInstructionParent(phi), phi, LLVMTypeOf(phi));
-    LLVMInstructionSetDebugLoc(shorter, LLVMInstructionGetDebugLoc(phi));
+    LLVMValueRef shorter = phi_new_like(phi);
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
         LLVMValueRef value = LLVMGetIncomingValue(phi, i);
         LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, i);

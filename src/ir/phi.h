@@ -13,6 +13,9 @@ static inline LLVMValueRef phi_after(LLVMValueRef phi) {
 /* An empty one, first in the block. */
 LLVMValueRef phi_new(LLVMBasicBlockRef block, LLVMTypeRef type);
 
+/* An empty one to take its place. */
+LLVMValueRef phi_new_like(LLVMValueRef phi);
+
 /* What a phi takes from one of its predecessors. */
 LLVMValueRef phi_value(LLVMValueRef phi, LLVMBasicBlockRef predecessor);
 

@@ -171,6 +171,7 @@ static void run(LLVMValueRef function, const uint8_t *values, const Target *targ
         for (unsigned place = 0; round < MOST_ROUNDS && place < flow->blocks->len; place++)
             if (place == 0 || LLVMGetFirstUse(LLVMBasicBlockAsValue(flow_block(flow, place))))
                 changed |= clean_block(flow_block(flow, place));
+if (!changed) flow_lay_out(flow);
     }
 }
 

@@ -118,6 +118,6 @@ static bool run_round(LLVMValueRef function, Flow **flow, Placement place) {
 void motion_run(LLVMValueRef function, Placement place) {
     g_autoptr(Flow) flow = flow_prune(function);
     values_rename(flow);
-    for (unsigned round = 0; round < MOST_ROUNDS && run_round(function, &flow, place); round++)
-        continue;
+    for (unsigned round = 0; round < MOST_ROUNDS && run_round(function, &flow, place); round++) continue;
+flow_lay_out(flow);
 }
