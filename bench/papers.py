@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import debian
-from platforms import CLANG
+from platforms import CLANG, ROOT
 
 SOURCES = Path(__file__).resolve().parent / "papers"
 SAMPLE_RATE = 8000
@@ -38,6 +38,11 @@ class Program:
         (folder / "train").write_bytes(train)
         (folder / "test").write_bytes(test)
         return self.arguments()
+
+    def build(self, folder: Path) -> list[str]:
+        """Prepares the folder, and returns the command that builds `program` there."""
+        driver = ROOT / "build" / "bin" / ("hone-fc" if self.is_fortran else "hone-cc")
+        return [str(driver), "-O2", *self.prepare(folder), "-o", "program"]
 
 
 def _own(name: str) -> Callable[[], list[str]]:

@@ -2,12 +2,12 @@
  * how fast the states multiply, which is how a hopeless space is known early. */
 #include "study/atlas.h"
 
-/* A walk is refused once it must be expected to pass either. */
+/* A walk is refused once it must be expected to pass either, unless --budget allows more time. */
 static const double MOST_STATES = 4e6;
-static const double MOST_HOURS = 12;
+static const double MOST_SECONDS = 3600;
 
-/* The forecast is hopeful: at each level, the states multiply by this much less beyond 1. */
-static const double GROWTH_DECAY = 0.8;
+/* Paths meet more and more: at each level, the growth beyond 1 shrinks by this factor. */
+static const double GROWTH_DECAY = 0.88;
 
 /* Neighbours in a level share their prefixes, so a worker takes up to this many in a row. */
 enum { LONGEST_RUN = 256, RUNS_PER_JOB = 8 };
@@ -105,9 +105,10 @@ static bool refuse(const Study *study, const char *reason, GError **error) {
 }
 
 static bool check_forecast(const Study *study, double states, double seconds_each, GError **error) {
-    double hours = states * seconds_each / 3600;
-    g_autofree char *reason = g_strdup_printf("which reach %.2g states or more, in about %.0f hours", states, ceil(hours));
-    return (states <= MOST_STATES && hours <= MOST_HOURS) || refuse(study, reason, error);
+    double seconds = states * seconds_each;
+    g_autofree char *reason = g_strdup_printf("which would reach about %.2g states in %.2g hours%s", states, seconds / 3600,
+    states <= MOST_STATES ? " (a longer --budget allows that)" : "");
+    return (states <= MOST_STATES && seconds <= MAX(MOST_SECONDS, study->options->budget)) || refuse(study, reason, error);
 }
 
 Atlas *atlas_explore(Study *study, uint64_t most, GError **error) {
