@@ -6,7 +6,8 @@ CONFIGURE := cmake -G Ninja -DCMAKE_C_COMPILER=clang-22 -DCMAKE_BUILD_TYPE=RelWi
 INSTALL_PACKAGES := tools/install-packages
 C_FILES = $(shell find src tests bench examples -name '*.[ch]')
 
-.PHONY: all demo test lint format bench-size bench-size-short bench-memory campaign clean
+.PHONY: all demo test lint format bench-size bench-size-short bench-memory bench-search \
+	bench-search-short bench-auto campaign campaign-classic clean
 .NOTPARALLEL:
 
 all: build/build.ninja
@@ -46,9 +47,21 @@ bench-memory: all
 	@$(INSTALL_PACKAGES) cross bench
 	$(PYTHON) bench/memory.py
 
+bench-search bench-search-short: all
+	@$(INSTALL_PACKAGES) cross bench
+	$(PYTHON) bench/search.py $(if $(findstring short,$@),--programs zeroin sieve --length 6)
+
+bench-auto: all
+	@$(INSTALL_PACKAGES) cross bench
+	$(PYTHON) bench/search.py --parts auto
+
 campaign: all
 	@$(INSTALL_PACKAGES) cross bench
 	$(PYTHON) bench/campaign.py
+
+campaign-classic: all
+	@$(INSTALL_PACKAGES) cross bench
+	$(PYTHON) bench/classic.py
 
 clean:
 	rm -rf build

@@ -111,9 +111,17 @@ class Project:
     def run(self, command, **options):
         return run(command, self.root, **options)
 
-    def try_tune(self, *options, command=("make",), **run_options):
-        return self.run(["hone", "tune", "--for", "size", *options,
+    def try_tune(self, *options, command=("make",), objective="size", **run_options):
+        return self.run(["hone", "tune", "--for", objective, *options,
                          *(["--", *command] if command else [])], **run_options)
+
+    def try_study(self, *options, command=("make",), objective="ops", run="./app", **run_options):
+        return self.run(["hone", "study", *options, "--for", objective,
+                         *(["--run", run] if objective == "ops" else []), "--", *command],
+                        **run_options)
+
+    def study(self, *options, **more):
+        return json.loads(self.try_study(*options, "--json", **more).stdout)
 
     def tune(self, *options, **more):
         return json.loads(self.try_tune("--json", *options, **more).stdout)

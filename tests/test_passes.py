@@ -117,7 +117,7 @@ def test_every_trusted_knob_has_an_effect(tmp_path):
     for knob in listed("knobs"):
         samples = (optimised_sample(target, tmp_path) for family, target in targets.items()
                    if {family, "all"} & set(knob["targets"]))
-        if knob["tier"] == "trusted" and not any(
+        if knob["tier"] == "trusted" and not knob["fixed"] and not any(
                 assembly(sample, f"-{knob['name']}={value}") != assembly(sample)
                 for sample in samples for value in reversed(knob["values"])):
             idle.append(knob["name"])

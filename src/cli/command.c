@@ -6,8 +6,6 @@
 #include "support/files.h"
 #include "support/words.h"
 
-
-
 enum { MOST_JOBS = 1024, JSON_DIGITS = 10 };
 
 void common_clear(Common *common) {

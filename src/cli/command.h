@@ -12,7 +12,8 @@ typedef struct {
     bool (*run)(const char *const *argv, GError **error);
 } Subcommand;
 
-extern const Subcommand command_tune, command_study, command_explain, command_report, command_list, command_worker, command_apply;
+extern const Subcommand command_tune, command_study, command_explain, command_report, command_list,
+    command_worker, command_apply;
 
 /* The options of more than one command. */
 typedef struct {

@@ -6,7 +6,6 @@
 #include "support/files.h"
 #include "support/interrupt.h"
 
-
 static void print_finding(const Finding *finding) {
     g_autofree char *text = terminal_name(finding->what ? finding->what : finding->function);
     if (isfinite(finding->worth))
@@ -52,7 +51,7 @@ static GPtrArray *choose_entries(const Lock *lock, GStrv sources, GError **error
 
 static void print_all(const GPtrArray *explanations, bool as_json) {
     if (as_json) {
-json_print(json_pack("{so}", "files", explanations_describe(explanations)));
+        json_print(json_pack("{so}", "files", explanations_describe(explanations)));
         return;
     }
     puts(explanations->len ? "Each figure is what the score would rise by without that one part."

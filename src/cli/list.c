@@ -40,14 +40,15 @@ static void list_passes(json_t *rows) {
             json_object_set_new(parameters, step->parameters[i].name,
                                 json_values(&step->parameters[i]));
         json_t *row = add_row(rows, step->name, step->summary);
-json_object_update_new(row, json_pack("{ss* ss*}", "letter", step->letter ? (char[]){step->letter, 0} : NULL, "constraint", step->constraint));
-json_object_update_new(row,
-                               json_pack("{ss ss ss so so}", "scope",
-                                         step->scope == SCOPE_MODULE ? "module" : "function",
-                                         "tier", tier_name(step->tier), "origin",
-                                         step->run_function || step->run_module ? "hone" : "LLVM",
-                                         "targets", json_families(step->families), "parameters",
-                                         parameters));
+        json_object_update_new(row, json_pack("{ss* ss*}", "letter",
+                                              step->letter ? (char[]){step->letter, 0} : NULL,
+                                              "constraint", step->constraint));
+        json_object_update_new(
+            row, json_pack("{ss ss ss so so}", "scope",
+                           step->scope == SCOPE_MODULE ? "module" : "function", "tier",
+                           tier_name(step->tier), "origin",
+                           step->run_function || step->run_module ? "hone" : "LLVM", "targets",
+                           json_families(step->families), "parameters", parameters));
     }
 }
 
@@ -55,19 +56,20 @@ static void list_knobs(json_t *rows) {
     for (unsigned kind = 0; kind < knob_count(); kind++) {
         const Knob *knob = knob_at(kind);
         json_object_update_new(add_row(rows, knob->parameter.name, knob->summary),
-                               json_pack("{ss so so}", "tier", tier_name(knob->tier), "targets",
-                                         json_families(knob->families), "values",
-                                         json_values(&knob->parameter)));
+                               json_pack("{ss sb so so}", "tier", tier_name(knob->tier), "fixed",
+                                         knob->is_fixed, "targets", json_families(knob->families),
+                                         "values", json_values(&knob->parameter)));
     }
 }
 
 static void list_searches(json_t *rows) {
     for (const Method *const *method = METHODS; *method; method++) {
-json_t *settings = json_object();
-for (const Setting *setting = (*method)->settings; setting->name; setting++)
-json_object_set_new(settings, setting->name, json_score(setting->value));
-json_object_set_new(add_row(rows, (*method)->name, (*method)->summary), "parameters", settings);
-}
+        json_t *settings = json_object();
+        for (const Setting *setting = (*method)->settings; setting->name; setting++)
+            json_object_set_new(settings, setting->name, json_score(setting->value));
+        json_object_set_new(add_row(rows, (*method)->name, (*method)->summary), "parameters",
+                            settings);
+    }
 }
 
 static void list_objectives(json_t *rows) {
@@ -78,7 +80,8 @@ static void list_objectives(json_t *rows) {
 
 static void list_pools(json_t *rows) {
     for (const Pool *pool = POOLS; pool->name; pool++)
-        json_object_update_new(add_row(rows, pool->name, pool->summary), json_pack("{ss*}", "letters", pool->letters));
+        json_object_update_new(add_row(rows, pool->name, pool->summary),
+                               json_pack("{ss*}", "letters", pool->letters));
 }
 
 static const struct {
@@ -95,8 +98,9 @@ static const struct {
 static void print_values(const char *before, const json_t *values) {
     if (json_is_string(values))
         printf("%s%s", before, json_string_value(values));
-    if (json_is_number(values)) printf("%s%g", before, json_number_value(values));
-for (size_t i = 0; i < json_array_size(values); i++)
+    if (json_is_number(values))
+        printf("%s%g", before, json_number_value(values));
+    for (size_t i = 0; i < json_array_size(values); i++)
         printf("%s%s", i ? "|" : before, json_string_value(json_array_get(values, i)));
 }
 
@@ -106,15 +110,15 @@ static void print_row(json_t *row) {
     const char *key;
     json_t *value;
     const char *separator = " (";
-    json_object_foreach(row, key, value) {
-        if (!word_matches(key, "name summary parameters")) {
+    json_object_foreach (row, key, value) {
+        if (!word_matches(key, "name summary parameters fixed")) {
             printf("%s%s", separator, key);
             print_values(" ", value);
             separator = ", ";
         }
     }
     puts(*separator == ',' ? ")" : "");
-    json_object_foreach(json_object_get(row, "parameters"), key, value) {
+    json_object_foreach (json_object_get(row, "parameters"), key, value) {
         printf("    %s", key);
         print_values("=", value);
         putchar('\n');

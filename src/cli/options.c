@@ -57,8 +57,12 @@ static bool read_objective(const Typed *typed, Options *options, GError **error)
     options->bounds.is_for_size = options->objective->of_object != NULL;
     if (objective_needs_run(options->objective))
         return (typed->run && *typed->run) ||
-               fail(error, ERROR_USAGE, "objective '%s' requires --run with a command that runs the program", typed->objective);
-    return !typed->run || fail(error, ERROR_USAGE, "objective '%s' needs no --run; --check tests a tuned build", typed->objective);
+               fail(error, ERROR_USAGE,
+                    "objective '%s' requires --run with a command that runs the program",
+                    typed->objective);
+    return !typed->run ||
+           fail(error, ERROR_USAGE, "objective '%s' needs no --run; --check tests a tuned build",
+                typed->objective);
 }
 
 /* A comma parts two searches, unless a setting follows it. */
@@ -76,7 +80,8 @@ static bool read_searches(Typed *typed, const char *usual, GError **error) {
             return false;
         g_array_append_val(typed->methods, method);
     }
-    return typed->methods->len > 0 || fail(error, ERROR_USAGE, "--search names no search; see `hone list searches`");
+    return typed->methods->len > 0 ||
+           fail(error, ERROR_USAGE, "--search names no search; see `hone list searches`");
 }
 
 static bool read_bounds(const Typed *typed, Defaults defaults, Bounds *bounds, GError **error) {
@@ -104,30 +109,40 @@ static bool check_build(const Options *options, GError **error) {
            fail(error, ERROR_USAGE, "--run needs a build command that links the program, not -p");
 }
 
-static GArray *list_entries(Typed *typed, Defaults defaults, const char *pool_help, const char *search_help) {
+static GArray *list_entries(Typed *typed, Defaults defaults, const char *pool_help,
+                            const char *search_help) {
     const GOptionEntry shared[] = {
-        TEXT_OPTION("for", 0, typed->objective, "What to minimise; see `hone list objectives`", "OBJECTIVE"),
-        TEXT_OPTION("run", 0, typed->run, "A shell command that runs the program, for `ops`", "CMD"),
-        TEXT_OPTION("build-path", 'p', typed->database, "Read DIR/compile_commands.json; run no build", "DIR"),
+        TEXT_OPTION("for", 0, typed->objective, "What to minimise; see `hone list objectives`",
+                    "OBJECTIVE"),
+        TEXT_OPTION("run", 0, typed->run, "A shell command that runs the program, for `ops`",
+                    "CMD"),
+        TEXT_OPTION("build-path", 'p', typed->database,
+                    "Read DIR/compile_commands.json; run no build", "DIR"),
         TEXT_OPTION("budget", 0, typed->budget, "Wall time for everything: 90s, 10m, 2h", "TIME"),
         TEXT_OPTION("probes", 0, typed->probes, "The most candidates to score", "N"),
-        {"search", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&typed->searches, search_help, "NAME[:KEY=N,...]"},
+        {"search", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&typed->searches, search_help,
+         "NAME[:KEY=N,...]"},
         TEXT_OPTION("pool", 0, typed->pool, pool_help, "NAME"),
-        TEXT_OPTION("length", 0, typed->length, "Steps in a sequence of the papers' kind (default: 10)", "N"),
+        TEXT_OPTION("length", 0, typed->length,
+                    "Steps in a sequence of the papers' kind (default: 10)", "N"),
         {"constraint", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&typed->constraints,
          "'A after B', 'A before B [with no D between]', or " NO_CONSTRAINT, "RULE"},
-        TEXT_OPTION("seed", 0, typed->seed, "Of the search; with --probes, it decides the result", "N"),
+        TEXT_OPTION("seed", 0, typed->seed, "Of the search; with --probes, it decides the result",
+                    "N"),
     };
-    GArray *entries = g_array_append_vals(g_array_new(true, true, sizeof(GOptionEntry)), shared, G_N_ELEMENTS(shared));
+    GArray *entries = g_array_append_vals(g_array_new(true, true, sizeof(GOptionEntry)), shared,
+                                          G_N_ELEMENTS(shared));
     for (const GOptionEntry *entry = defaults.entries; entry && entry->long_name; entry++)
         g_array_append_vals(entries, entry, 1);
     return entries;
 }
 
-bool options_parse(const Subcommand *command, const char *const *argv, Defaults defaults, Typed *typed,
-                   Options *options, GError **error) {
-    g_autofree char *pool_help = g_strdup_printf("See `hone list pools` (default: %s)", defaults.pool);
-    g_autofree char *search_help = g_strdup_printf("See `hone list searches` (default: %s)", defaults.searches);
+bool options_parse(const Subcommand *command, const char *const *argv, Defaults defaults,
+                   Typed *typed, Options *options, GError **error) {
+    g_autofree char *pool_help =
+        g_strdup_printf("See `hone list pools` (default: %s)", defaults.pool);
+    g_autofree char *search_help =
+        g_strdup_printf("See `hone list searches` (default: %s)", defaults.searches);
     g_autoptr(GArray) entries = list_entries(typed, defaults, pool_help, search_help);
     const Common *common = &typed->common;
     if (!command_parse(command, argv, (const GOptionEntry *)entries->data, &typed->common, error))
@@ -140,14 +155,17 @@ bool options_parse(const Subcommand *command, const char *const *argv, Defaults 
                          .jobs = (unsigned)common->jobs,
                          .watcher = terminal_show_progress};
     uint64_t probes = 0;
-    if (!read_objective(typed, options, error) || !read_bounds(typed, defaults, &options->bounds, error) ||
-        !read_searches(typed, defaults.searches, error) || !read_budget(typed->budget, &options->budget, error) ||
+    if (!read_objective(typed, options, error) ||
+        !read_bounds(typed, defaults, &options->bounds, error) ||
+        !read_searches(typed, defaults.searches, error) ||
+        !read_budget(typed->budget, &options->budget, error) ||
         !options_read_number("--probes", typed->probes, 1, G_MAXINT, &probes, error) ||
         !options_read_number("--seed", typed->seed, 0, G_MAXINT64, &options->seed, error))
         return false;
     options->probes = (long)probes;
     if (common->operands && !defaults.takes_operands)
-        return fail(error, ERROR_USAGE, "unexpected '%s'; the build command goes after `--`", common->operands[0]);
+        return fail(error, ERROR_USAGE, "unexpected '%s'; the build command goes after `--`",
+                    common->operands[0]);
     /* A script starts its background jobs deaf to SIGINT, but may well send it to end a search. */
     (void)signal(SIGINT, SIG_DFL);
     interrupt_install();

@@ -29,8 +29,8 @@ typedef struct {
 } Defaults;
 
 /* Fails with ERROR_USAGE. Afterwards signals only ask the work to stop. */
-bool options_parse(const Subcommand *command, const char *const *argv, Defaults defaults, Typed *typed,
-                   Options *options, GError **error);
+bool options_parse(const Subcommand *command, const char *const *argv, Defaults defaults,
+                   Typed *typed, Options *options, GError **error);
 
 /* Leaves *number alone if `text` is NULL. */
 bool options_read_number(const char *option, const char *text, uint64_t least, uint64_t most,

@@ -49,12 +49,14 @@ static json_t *landscape(Study *study, const Inquiry *inquiry, GError **error) {
 }
 
 static json_t *compare(Study *study, const Inquiry *inquiry, GError **error) {
-    g_autoptr(GArray) attempts = contest_run(study, inquiry->typed.methods, (unsigned)inquiry->seeds, error);
+    g_autoptr(GArray) attempts =
+        contest_run(study, inquiry->typed.methods, (unsigned)inquiry->seeds, error);
     return attempts ? comparison_summarise(study, attempts, (unsigned)inquiry->seeds) : NULL;
 }
 
 static json_t *subspace(Study *study, const Inquiry *inquiry, GError **error) {
-    g_autoptr(GArray) attempts = contest_run(study, inquiry->typed.methods, (unsigned)inquiry->seeds, error);
+    g_autoptr(GArray) attempts =
+        contest_run(study, inquiry->typed.methods, (unsigned)inquiry->seeds, error);
     return attempts ? comparison_choose_subspace(study, attempts, (unsigned)inquiry->size) : NULL;
 }
 
@@ -63,8 +65,9 @@ static json_t *score(Study *study, const Inquiry *inquiry, GError **error) {
     for (unsigned i = 0; i < inquiry->strings->len; i++) {
         const Sequence *string = &g_array_index(inquiry->strings, Sequence, i);
         Hash trail[SEQUENCE_CAPACITY + 1];
-        json_array_append_new(scores, json_pack("{so so}", "sequence", study_spell(study, string), "score",
-                                                json_score(study_score(study, string, trail))));
+        json_array_append_new(scores,
+                              json_pack("{so so}", "sequence", study_spell(study, string), "score",
+                                        json_score(study_score(study, string, trail))));
     }
     return study_check_time(study, error) ? json_pack("{sO}", "scores", scores) : NULL;
 }
@@ -81,11 +84,12 @@ typedef struct {
 
 static const Kind KINDS[] = {
     {"enumerate", "Score every sequence of a space", "csv", enumerate, findings_print_enumeration},
-    {"landscape", "Also find its local minima, downhill steps and surface", "csv", landscape, findings_print_landscape},
+    {"landscape", "Also find its local minima, downhill steps and surface", "csv", landscape,
+     findings_print_landscape},
     {"compare", "Run searches side by side", "seeds", compare, findings_print_comparison,
      "auto,random,gc-10,hc-10,ga-50x50", 5},
-    {"subspace", "Choose the commonest letters among the winners of hill climbs", "seeds size", subspace,
-     findings_print_subspace, "hc-10:patience=30,restarts=1", 100},
+    {"subspace", "Choose the commonest letters among the winners of hill climbs", "seeds size",
+     subspace, findings_print_subspace, "hc-10:patience=30,restarts=1", 100},
     {"score", "Score the sequences given", "sequences", score, findings_print_scores},
 };
 
@@ -102,19 +106,25 @@ static bool read_strings(Inquiry *inquiry, GError **error) {
 static bool check_inquiry(const Kind *kind, const Inquiry *inquiry, GError **error) {
     const Options *options = &inquiry->options;
     g_autofree char *folder = inquiry->csv ? g_path_get_dirname(inquiry->csv) : NULL;
-    if (!kind->searches && (inquiry->typed.searches || inquiry->typed.probes || inquiry->typed.seed))
-        return fail(error, ERROR_USAGE, "`%s` does not search, so it takes no --search, --probes or --seed", kind->name);
+    if (!kind->searches &&
+        (inquiry->typed.searches || inquiry->typed.probes || inquiry->typed.seed))
+        return fail(error, ERROR_USAGE,
+                    "`%s` does not search, so it takes no --search, --probes or --seed",
+                    kind->name);
     if (kind->run == landscape && options->bounds.rules.count)
-        return fail(error, ERROR_USAGE, "a landscape is of a whole space, so it takes no --constraint");
+        return fail(error, ERROR_USAGE,
+                    "a landscape is of a whole space, so it takes no --constraint");
     if (kind->run == subspace && !options->bounds.pool.letters)
         return fail(error, ERROR_USAGE, "a subspace is chosen from a classic pool");
     if (kind->run == score && inquiry->strings->len == 0)
         return fail(error, ERROR_USAGE, "name a sequence to score, such as " REFERENCE_SEQUENCE);
     return !folder || g_file_test(folder, G_FILE_TEST_IS_DIR) ||
-           fail(error, ERROR_FAILED, "cannot write %s: there is no folder %s", inquiry->csv, folder);
+           fail(error, ERROR_FAILED, "cannot write %s: there is no folder %s", inquiry->csv,
+                folder);
 }
 
-static bool read_inquiry(const Kind *kind, const char *const *argv, Inquiry *inquiry, GError **error) {
+static bool read_inquiry(const Kind *kind, const char *const *argv, Inquiry *inquiry,
+                         GError **error) {
     const GOptionEntry all[] = {
         TEXT_OPTION("name", 0, inquiry->name, "What reports call the program", "NAME"),
         TEXT_OPTION("csv", 0, inquiry->csv, "Also write every sequence and its score", "FILE"),
@@ -126,13 +136,17 @@ static bool read_inquiry(const Kind *kind, const char *const *argv, Inquiry *inq
             entries[count++] = all[i];
     bool takes_operands = word_matches("sequences", kind->own);
     g_autofree char *name = g_strconcat("study ", kind->name, NULL);
-    Subcommand command = {name, takes_operands ? "SEQUENCE... -- BUILD COMMAND" : "-- BUILD COMMAND", kind->summary};
-    Defaults defaults = {entries, "classic", kind->searches ? kind->searches : METHODS[0]->name, kind->searches != NULL, takes_operands};
+    Subcommand command = {
+        name, takes_operands ? "SEQUENCE... -- BUILD COMMAND" : "-- BUILD COMMAND", kind->summary};
+    Defaults defaults = {entries, "classic", kind->searches ? kind->searches : METHODS[0]->name,
+                         kind->searches != NULL, takes_operands};
     inquiry->seeds = kind->seeds;
     inquiry->size = SUBSPACE_SIZE;
     return options_parse(&command, argv, defaults, &inquiry->typed, &inquiry->options, error) &&
-           options_read_number("--seeds", inquiry->seeds_typed, 1, MOST_SEEDS, &inquiry->seeds, error) &&
-           options_read_number("--size", inquiry->size_typed, 1, SEQUENCE_CAPACITY, &inquiry->size, error) &&
+           options_read_number("--seeds", inquiry->seeds_typed, 1, MOST_SEEDS, &inquiry->seeds,
+                               error) &&
+           options_read_number("--size", inquiry->size_typed, 1, SEQUENCE_CAPACITY, &inquiry->size,
+                               error) &&
            read_strings(inquiry, error) && check_inquiry(kind, inquiry, error);
 }
 
@@ -141,7 +155,8 @@ static char *name_program(const Study *study) {
     const char *source = ((const Unit *)study->units->pdata[0])->identity.source;
     if (run)
         return g_strdup(run + (g_str_has_prefix(run, "./") ? 2 : 0));
-    return study->units->len > 1 ? g_strdup_printf("%s and %u more", source, study->units->len - 1) : g_strdup(source);
+    return study->units->len > 1 ? g_strdup_printf("%s and %u more", source, study->units->len - 1)
+                                 : g_strdup(source);
 }
 
 static json_t *conduct(const Kind *kind, const Inquiry *inquiry, GError **error) {
@@ -160,7 +175,8 @@ static json_t *conduct(const Kind *kind, const Inquiry *inquiry, GError **error)
         g_propagate_error(error, g_steal_pointer(&failure));
     if (!study_close(study, restores, done ? error : NULL) || !done)
         return NULL;
-    json_object_update_new(result, json_pack("{sf sf}", "seconds", clock_now() - start, "cpu_seconds", clock_cpu()));
+    json_object_update_new(
+        result, json_pack("{sf sf}", "seconds", clock_now() - start, "cpu_seconds", clock_cpu()));
     return json_incref(result);
 }
 
@@ -174,8 +190,9 @@ static bool run_kind(const Kind *kind, const char *const *argv, GError **error) 
         return false;
     /* A landscape includes an enumeration, so each replaces the other. */
     g_autofree char *title =
-        g_strdup_printf("%s %s %s %u %s", kind->run == landscape ? "enumerate" : kind->name, inquiry.options.objective->name,
-                        inquiry.options.bounds.pool.name, inquiry.options.bounds.length, json_get_text(result, "program"));
+        g_strdup_printf("%s %s %s %u %s", kind->run == landscape ? "enumerate" : kind->name,
+                        inquiry.options.objective->name, inquiry.options.bounds.pool.name,
+                        inquiry.options.bounds.length, json_get_text(result, "program"));
     result_keep(inquiry.options.lock_path, title, result);
     if (inquiry.typed.common.json)
         json_print(json_incref(result));
@@ -189,13 +206,17 @@ static bool run(const char *const *argv, GError **error) {
         if (g_str_equal(argv[1], KINDS[i].name))
             return run_kind(&KINDS[i], argv + 1, error);
     if (!argv[1] || !word_matches(argv[1], "--help -h"))
-        return fail(error, ERROR_USAGE, "say which study: enumerate, landscape, compare, subspace or score");
-    printf("Usage: hone study KIND [OPTION...] -- BUILD COMMAND\n\n%s.\n\nKinds:\n", command_study.summary);
+        return fail(error, ERROR_USAGE,
+                    "say which study: enumerate, landscape, compare, subspace or score");
+    printf("Usage: hone study KIND [OPTION...] -- BUILD COMMAND\n\n%s.\n\nKinds:\n",
+           command_study.summary);
     for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++)
         printf("  %-11s%s\n", KINDS[i].name, KINDS[i].summary);
-    puts("\nExample:\n  hone study enumerate --pool classic:plosn --length 10 --for ops --run ./fmin \\\n"
+    puts("\nExample:\n  hone study enumerate --pool classic:plosn --length 10 --for ops --run "
+         "./fmin \\\n"
          "      -- hone-cc -O2 fmin.c -o fmin\n\n`hone study KIND --help` lists its options.");
     return true;
 }
 
-const Subcommand command_study = {"study", "KIND", "Map a space of sequences, or compare searches in it", run};
+const Subcommand command_study = {"study", "KIND",
+                                  "Map a space of sequences, or compare searches in it", run};

@@ -66,16 +66,20 @@ static void print_table(const TuneResult *result) {
 
 /* With a classic pool: the best string for the unit, whether or not it beat the baseline. */
 static char *spell_string(const Options *options, const Unit *unit) {
-return options->bounds.pool.letters && unit->best ? string_format(&unit->best->parts[PART_FINISH], &options->bounds.pool) : NULL;
+    return options->bounds.pool.letters && unit->best
+               ? string_format(&unit->best->parts[PART_FINISH], &options->bounds.pool)
+               : NULL;
 }
 
 static void print_strings(const Options *options, const TuneResult *result) {
-for (unsigned i = 0; i < result->units->len; i++) {
-const Unit *unit = result->units->pdata[i];
-g_autofree char *string = spell_string(options, unit);
-g_autofree char *source = terminal_name(unit->identity.source);
-if (string) printf("The best sequence for %s is '%s', with %.0f %s.\n", source, string, unit->score, options->objective->unit);
-}
+    for (unsigned i = 0; i < result->units->len; i++) {
+        const Unit *unit = result->units->pdata[i];
+        g_autofree char *string = spell_string(options, unit);
+        g_autofree char *source = terminal_name(unit->identity.source);
+        if (string)
+            printf("The best sequence for %s is '%s', with %.0f %s.\n", source, string, unit->score,
+                   options->objective->unit);
+    }
 }
 
 static void print_effort(const Options *options, const TuneResult *result) {
@@ -94,22 +98,28 @@ static void print_effort(const Options *options, const TuneResult *result) {
 }
 
 static bool has_fortran(const TuneResult *result) {
-for (unsigned i = 0; i < result->units->len; i++)
-if (((const Unit *)result->units->pdata[i])->job->is_fortran) return true;
-return false;
+    for (unsigned i = 0; i < result->units->len; i++)
+        if (((const Unit *)result->units->pdata[i])->job->is_fortran)
+            return true;
+    return false;
 }
 
 void summary_print(const Options *options, const TuneResult *result) {
     print_table(result);
     print_effort(options, result);
-print_strings(options, result);
+    print_strings(options, result);
     Change total = total_of(result);
     g_autofree char *lock = from_here(options->lock_path);
     if (total.tuned == total.baseline)
         puts("Nothing beat the baseline.");
     else
         printf("%s Wrote %s; build with %s to replay it.\n",
-options->check ? "The check passed." : options->run ? "The run's output is the baseline's." : "No --check was given.", lock, has_fortran(result) ? "CC=hone-cc CXX=hone-c++ FC=hone-fc" : "CC=hone-cc CXX=hone-c++");
+               options->check ? "The check passed."
+               : options->run ? "The run's output is the baseline's."
+                              : "No --check was given.",
+               lock,
+               has_fortran(result) ? "CC=hone-cc CXX=hone-c++ FC=hone-fc"
+                                   : "CC=hone-cc CXX=hone-c++");
     if (result->shadowing_lock)
         printf("The drivers would find %s first: set " LOCK_VARIABLE " to use %s.\n",
                result->shadowing_lock, lock);
@@ -122,25 +132,30 @@ static json_t *json_change(Change change) {
 
 /* A function that is on one side only was inlined, or made by outlining. */
 static json_t *json_functions(const Unit *unit) {
-GTree *sides[] = {unit->functions, unit->shipped ? unit->shipped->functions : unit->functions};
-json_t *functions = json_array();
-for (size_t side = 0; sides[0] && sides[1] && side < G_N_ELEMENTS(sides); side++) {
-FOR_EACH_NODE (node, sides[side]) {
-const char *name = g_tree_node_key(node);
-if (side == 0 || !g_tree_lookup(sides[0], name))
-json_array_append_new(functions, json_pack("{sososo}", "name", json_text(name), "baseline", json_score(scores_get(sides[0], name)), "tuned", json_score(scores_get(sides[1], name))));
-}
-}
-return functions;
+    GTree *sides[] = {unit->functions, unit->shipped ? unit->shipped->functions : unit->functions};
+    json_t *functions = json_array();
+    for (size_t side = 0; sides[0] && sides[1] && side < G_N_ELEMENTS(sides); side++) {
+        FOR_EACH_NODE (node, sides[side]) {
+            const char *name = g_tree_node_key(node);
+            if (side == 0 || !g_tree_lookup(sides[0], name))
+                json_array_append_new(functions,
+                                      json_pack("{sososo}", "name", json_text(name), "baseline",
+                                                json_score(scores_get(sides[0], name)), "tuned",
+                                                json_score(scores_get(sides[1], name))));
+        }
+    }
+    return functions;
 }
 
 static json_t *json_progress(const TuneResult *result) {
-json_t *progress = json_array();
-for (unsigned i = 0; i < result->milestones->len; i++) {
-const Milestone *milestone = &g_array_index(result->milestones, Milestone, i);
-json_array_append_new(progress, json_pack("{sf sI so}", "seconds", milestone->seconds, "probes", (json_int_t)milestone->probes, "best", json_score(milestone->best)));
-}
-return progress;
+    json_t *progress = json_array();
+    for (unsigned i = 0; i < result->milestones->len; i++) {
+        const Milestone *milestone = &g_array_index(result->milestones, Milestone, i);
+        json_array_append_new(progress, json_pack("{sf sI so}", "seconds", milestone->seconds,
+                                                  "probes", (json_int_t)milestone->probes, "best",
+                                                  json_score(milestone->best)));
+    }
+    return progress;
 }
 
 static json_t *json_files(const Options *options, const TuneResult *result) {
@@ -152,7 +167,10 @@ static json_t *json_files(const Options *options, const TuneResult *result) {
         json_object_update_new(file,
                                json_change((Change){unit->baseline, unit_shipped_score(unit)}));
         g_autofree char *string = spell_string(options, unit);
-json_object_update_new(file, json_pack("{so so so so}", "setback", json_text(unit->setback), "best_found", json_score(unit->score), "sequence", json_text(string), "functions", json_functions(unit)));
+        json_object_update_new(file,
+                               json_pack("{so so so so}", "setback", json_text(unit->setback),
+                                         "best_found", json_score(unit->score), "sequence",
+                                         json_text(string), "functions", json_functions(unit)));
         json_array_append_new(files, file);
     }
     return files;
@@ -178,9 +196,11 @@ json_t *summary_describe(const Options *options, const Method *method, const Tun
         json_object_set_new(handovers, g_tree_node_key(node),
                             json_integer(GPOINTER_TO_UINT(g_tree_node_value(node))));
     json_t *summary = json_pack(
-        "{ss ss ss ss ss sI so so so so so}", "kind", "tune", "objective", options->objective->name, "unit", options->objective->unit, "search", method->name, "pool", options->bounds.pool.name, "seed", (json_int_t)options->seed,
-        "lock", json_text(options->lock_path), "total", json_change(total_of(result)), "files",
-        json_files(options, result), "images", json_images(result), "handed_over", handovers);
+        "{ss ss ss ss ss sI so so so so so}", "kind", "tune", "objective", options->objective->name,
+        "unit", options->objective->unit, "search", method->name, "pool", options->bounds.pool.name,
+        "seed", (json_int_t)options->seed, "lock", json_text(options->lock_path), "total",
+        json_change(total_of(result)), "files", json_files(options, result), "images",
+        json_images(result), "handed_over", handovers);
     json_object_update_new(
         summary, json_pack("{sb sb so sb sf sf sI sI sI so}", "checked", options->check != NULL,
                            "interrupted", result->interrupted, "budget_seconds",
@@ -191,5 +211,5 @@ json_t *summary_describe(const Options *options, const Method *method, const Tun
                            "probes_failed", (json_int_t)result->failures, "shadowing_lock",
                            json_text(result->shadowing_lock)));
     json_object_set_new(summary, "progress", json_progress(result));
-return summary;
+    return summary;
 }

@@ -5,13 +5,18 @@
 
 static bool run(const char *const *argv, GError **error) {
     g_auto(Typed) typed = {0};
-    const GOptionEntry entries[] = {
-        TEXT_OPTION("check", 0, typed.check, "A shell command that the tuned build must pass", "CMD"), {0}};
+    const GOptionEntry entries[] = {TEXT_OPTION("check", 0, typed.check,
+                                                "A shell command that the tuned build must pass",
+                                                "CMD"),
+                                    {0}};
     Options options;
-    if (!options_parse(&command_tune, argv, (Defaults){entries, POOLS->name, METHODS[0]->name, true}, &typed, &options, error))
+    if (!options_parse(&command_tune, argv,
+                       (Defaults){entries, POOLS->name, METHODS[0]->name, true}, &typed, &options,
+                       error))
         return false;
     if (typed.methods->len > 1)
-        return fail(error, ERROR_USAGE, "tuning takes one search; `hone study compare` takes several");
+        return fail(error, ERROR_USAGE,
+                    "tuning takes one search; `hone study compare` takes several");
     if (options.bounds.pool.highest > TIER_TRUSTED && !options.check)
         return fail(error, ERROR_USAGE, "pool '%s' can miscompile, so it requires --check",
                     options.bounds.pool.name);

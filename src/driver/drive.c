@@ -43,7 +43,7 @@ static Drive run_compile(const Compile *compile, GError **error) {
     if (call_is_in_phase(call, PHASE_RECORD))
         return compile_record(compile, error);
     if (call_is_in_phase(call, PHASE_SUPPLY))
-return compile_supplied(compile, error);
+        return compile_supplied(compile, error);
     return call_is_in_phase(call, PHASE_PLAIN) ? compile_plain(compile, error)
                                                : compile_replay(compile, error);
 }

@@ -14,10 +14,9 @@
 
 enum { EXIT_USAGE = 2 };
 
-
-
 static const char COMPILER_NAME[] =
-    "(^|[/-])(cc|c\\+\\+|gcc|g\\+\\+|clang|clang\\+\\+|gfortran|flang|flang-new|f77|f95)(-[0-9.]+)?$";
+    "(^|[/"
+    "-])(cc|c\\+\\+|gcc|g\\+\\+|clang|clang\\+\\+|gfortran|flang|flang-new|f77|f95)(-[0-9.]+)?$";
 
 static int complain(const GError *error) {
     interrupt_reraise();
@@ -32,7 +31,8 @@ static int become(const char *program, const char *const *arguments) {
     interrupt_reraise();
     execv(program, (char *const *)words_of(argv));
     g_autoptr(GError) error = NULL;
-    fail(&error, ERROR_FAILED, "cannot run %s: %s%s", program, g_strerror(errno), g_str_equal(program, FLANG) ? "; install the package flang-22" : "");
+    fail(&error, ERROR_FAILED, "cannot run %s: %s%s", program, g_strerror(errno),
+         g_str_equal(program, FLANG) ? "; install the package flang-22" : "");
     return complain(error);
 }
 
@@ -55,21 +55,24 @@ static bool read_mode(Call *call, const char **handover, GError **error) {
     const char *mode = call->arguments->mode ? call->arguments->mode : "replay";
     if (g_str_equal(mode, "off"))
         *handover = *handover ? *handover : REASON_OFF;
-    else if (g_regex_match_simple("^(" MODE_RANDOM "[0-9]+|" MODE_CLASSIC "[a-z]*)$", mode, G_REGEX_RAW, 0))
+    else if (g_regex_match_simple("^(" MODE_RANDOM "[0-9]+|" MODE_CLASSIC "[a-z]*)$", mode,
+                                  G_REGEX_RAW, 0))
         call->mode = call->journal ? NULL : mode;
     else if (!g_str_equal(mode, "replay"))
         return fail(error, ERROR_USAGE,
-                    "unknown mode '-fhone=%s'; use replay, off, random:NUMBER or classic:LETTERS", mode);
+                    "unknown mode '-fhone=%s'; use replay, off, random:NUMBER or classic:LETTERS",
+                    mode);
     return true;
 }
 
 static void note_image(const Call *call) {
     g_autofree char *image = path_resolve(call->directory, arguments_image(call->arguments));
-    if (!call->journal || !call->arguments->links) return;
-g_autoptr(Words) argv = words_new();
-words_add(argv, call->clang);
-words_add_all(argv, words_of(call->arguments->forward));
-journal_write(call->journal, &(Note){NOTE_IMAGE, call->directory, image, words_of(argv)});
+    if (!call->journal || !call->arguments->links)
+        return;
+    g_autoptr(Words) argv = words_new();
+    words_add(argv, call->clang);
+    words_add_all(argv, words_of(call->arguments->forward));
+    journal_write(call->journal, &(Note){NOTE_IMAGE, call->directory, image, words_of(argv)});
 }
 
 static int run(Call *call) {

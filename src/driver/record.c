@@ -1,4 +1,5 @@
-/* The builds that `hone` measures. The baseline is clang's own object, with the unoptimised IR beside it. */
+/* The builds that `hone` measures. The baseline is clang's own object, with the unoptimised IR
+ * beside it. */
 #include "driver/compile.h"
 
 #include "store/journal.h"
@@ -28,7 +29,9 @@ static Object *measure_baseline(const Compile *compile) {
 }
 
 static char *baseline_path(const Compile *compile) {
-return compile->job->emits_assembly ? stage_output(&(BackEnd){.stem = compile->stem}, OUTPUT_MAIN) : g_strdup(compile->job->outputs[OUTPUT_MAIN]);
+    return compile->job->emits_assembly
+               ? stage_output(&(BackEnd){.stem = compile->stem}, OUTPUT_MAIN)
+               : g_strdup(compile->job->outputs[OUTPUT_MAIN]);
 }
 
 Drive compile_record(const Compile *compile, GError **error) {
@@ -43,8 +46,9 @@ Drive compile_record(const Compile *compile, GError **error) {
     g_autofree char *bitcode = baseline ? journal_new_file(call->journal, ".bc") : NULL;
     g_autoptr(GString) repeated = g_string_new(NULL);
     g_autofree char *object = baseline_path(compile);
-g_autofree char *copy = bitcode ? g_strconcat(bitcode, BASELINE_SUFFIX, NULL) : NULL;
-    if (bitcode && file_copy(object, copy, NULL) && stage_front_end(compile->job, bitcode, repeated, NULL))
+    g_autofree char *copy = bitcode ? g_strconcat(bitcode, BASELINE_SUFFIX, NULL) : NULL;
+    if (bitcode && file_copy(object, copy, NULL) &&
+        stage_front_end(compile->job, bitcode, repeated, NULL))
         journal_write(call->journal,
                       &(Note){NOTE_UNIT, call->directory, bitcode, words_of(compile->job->argv),
                               words_of(baseline->imports), baseline->size, seconds});

@@ -20,19 +20,25 @@ static LLVMValueRef expand_sign(const Site *site) {
     unsigned width = LLVMGetTypeKind(type) == LLVMFloatTypeKind ? FLOAT_BITS : DOUBLE_BITS;
     LLVMTypeRef integer = LLVMIntTypeInContext(LLVMGetTypeContext(type), width);
     LLVMValueRef sign = LLVMConstInt(integer, 1ULL << (width - 1), false);
-    LLVMValueRef bits = LLVMBuildAnd(builder, LLVMBuildBitCast(builder, site->first, integer, ""), LLVMConstNot(sign), "");
+    LLVMValueRef bits = LLVMBuildAnd(builder, LLVMBuildBitCast(builder, site->first, integer, ""),
+                                     LLVMConstNot(sign), "");
     if (LLVMGetNumArgOperands(site->call) == 2)
-        bits = LLVMBuildOr(builder, bits, LLVMBuildAnd(builder, LLVMBuildBitCast(builder, site->second, integer, ""), sign, ""), "");
+        bits = LLVMBuildOr(
+            builder, bits,
+            LLVMBuildAnd(builder, LLVMBuildBitCast(builder, site->second, integer, ""), sign, ""),
+            "");
     return LLVMBuildBitCast(builder, bits, type, "");
 }
 
 static LLVMValueRef expand_choice(const Site *site) {
-    LLVMValueRef keeps_first = LLVMBuildICmp(site->builder, site->predicate, site->first, site->second, "");
+    LLVMValueRef keeps_first =
+        LLVMBuildICmp(site->builder, site->predicate, site->first, site->second, "");
     return LLVMBuildSelect(site->builder, keeps_first, site->first, site->second, "");
 }
 
 static LLVMValueRef expand_magnitude(const Site *site) {
-    return expand_choice(&(Site){site->builder, site->call, site->first, LLVMBuildNeg(site->builder, site->first, ""), LLVMIntSGT});
+    return expand_choice(&(Site){site->builder, site->call, site->first,
+                                 LLVMBuildNeg(site->builder, site->first, ""), LLVMIntSGT});
 }
 
 static LLVMValueRef expand_multiply_add(const Site *site) {
@@ -63,8 +69,9 @@ void module_expand_intrinsics(LLVMModuleRef module, bool cannot_fuse) {
             FOR_EACH_USE (use, function) {
                 LLVMValueRef call = LLVMGetUser(use);
                 g_auto(LLVMBuilderRef) builder = builder_before(call);
-                instruction_replace(call, EXPANSIONS[i].expand(&(Site){builder, call, LLVMGetOperand(call, 0),
-                                                                       LLVMGetOperand(call, 1), EXPANSIONS[i].predicate}));
+                instruction_replace(call, EXPANSIONS[i].expand(&(Site){
+                                              builder, call, LLVMGetOperand(call, 0),
+                                              LLVMGetOperand(call, 1), EXPANSIONS[i].predicate}));
             }
         }
     }

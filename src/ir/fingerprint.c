@@ -23,8 +23,10 @@ static Hash hash_operand(Hash hash, LLVMValueRef value, GHashTable *positions) {
         double number = LLVMConstRealGetDouble(value, &inexact);
         return hash_bytes(hash, &number, sizeof number);
     }
-    /* Private globals are numbered through the file (`.str.7`), and flang names a string after its text. */
-    if (LLVMIsAGlobalValue(value) && LLVMGetLinkage(value) != LLVMPrivateLinkage && !g_str_has_prefix(value_name(value), "_QQcl"))
+    /* Private globals are numbered through the file (`.str.7`), and flang names a string after its
+     * text. */
+    if (LLVMIsAGlobalValue(value) && LLVMGetLinkage(value) != LLVMPrivateLinkage &&
+        !g_str_has_prefix(value_name(value), "_QQcl"))
         return hash_text(hash, value_name(value));
     return hash_number(hash, GPOINTER_TO_UINT(g_hash_table_lookup(positions, value)));
 }

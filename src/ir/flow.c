@@ -136,8 +136,13 @@ Flow *flow_new(LLVMValueRef function) {
 void flow_free(Flow *flow) {
     g_ptr_array_unref(flow->blocks);
     g_hash_table_unref(flow->numbers);
-    void *arrays[] = {flow->successors.starts, flow->successors.places, flow->predecessors.starts,
-        flow->predecessors.places, flow->dominators, flow->ranks, flow->subjects};
+    void *arrays[] = {flow->successors.starts,
+                      flow->successors.places,
+                      flow->predecessors.starts,
+                      flow->predecessors.places,
+                      flow->dominators,
+                      flow->ranks,
+                      flow->subjects};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_free(arrays[i]);
     g_free(flow);
@@ -169,25 +174,28 @@ Flow *flow_prune(LLVMValueRef function) {
 }
 
 static bool is_in_order(const Flow *flow, LLVMValueRef phi) {
-for (unsigned i = 1; i < LLVMCountIncoming(phi); i++)
-if (flow_place(flow, LLVMGetIncomingBlock(phi, i - 1)) > flow_place(flow, LLVMGetIncomingBlock(phi, i))) return false;
-return true;
+    for (unsigned i = 1; i < LLVMCountIncoming(phi); i++)
+        if (flow_place(flow, LLVMGetIncomingBlock(phi, i - 1)) >
+            flow_place(flow, LLVMGetIncomingBlock(phi, i)))
+            return false;
+    return true;
 }
 
 void flow_lay_out(const Flow *flow) {
-for (unsigned place = 1; place < flow->blocks->len; place++) {
-LLVMBasicBlockRef block = flow_block(flow, place);
-if (LLVMGetPreviousBasicBlock(block) != flow_block(flow, place - 1))
-LLVMMoveBasicBlockAfter(block, flow_block(flow, place - 1));
-FOR_EACH_PHI (phi, block) {
-if (is_in_order(flow, phi)) continue;
-LLVMValueRef sorted = phi_new_like(phi);
-FOR_EACH_LINK (from, flow->predecessors, place)
-phi_add(sorted, phi_value(phi, flow_block(flow, from)), flow_block(flow, from));
-LLVMReplaceAllUsesWith(phi, sorted);
-LLVMInstructionEraseFromParent(phi);
-}
-}
+    for (unsigned place = 1; place < flow->blocks->len; place++) {
+        LLVMBasicBlockRef block = flow_block(flow, place);
+        if (LLVMGetPreviousBasicBlock(block) != flow_block(flow, place - 1))
+            LLVMMoveBasicBlockAfter(block, flow_block(flow, place - 1));
+        FOR_EACH_PHI (phi, block) {
+            if (is_in_order(flow, phi))
+                continue;
+            LLVMValueRef sorted = phi_new_like(phi);
+            FOR_EACH_LINK (from, flow->predecessors, place)
+                phi_add(sorted, phi_value(phi, flow_block(flow, from)), flow_block(flow, from));
+            LLVMReplaceAllUsesWith(phi, sorted);
+            LLVMInstructionEraseFromParent(phi);
+        }
+    }
 }
 
 LLVMValueRef flow_latest_point(const Flow *flow, const GPtrArray *users) {

@@ -217,8 +217,7 @@ void instruction_share_promises(LLVMValueRef merged, LLVMValueRef other) {
         if (LLVMGetMetadata(merged, kind) != LLVMGetMetadata(other, kind))
             LLVMSetMetadata(merged, kind, NULL);
     }
-
-    }
+}
 
 void instruction_weaken(LLVMValueRef merged, LLVMValueRef other) {
     instruction_share_promises(merged, other);

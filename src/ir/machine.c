@@ -34,7 +34,8 @@ static const Spelling CODE_MODELS[] = {
     {"tiny", LLVMCodeModelTiny},     {"small", LLVMCodeModelSmall}, {"kernel", LLVMCodeModelKernel},
     {"medium", LLVMCodeModelMedium}, {"large", LLVMCodeModelLarge}, {NULL, LLVMCodeModelDefault},
 };
-static const Spelling LEVELS[] = {{"0", LLVMCodeGenLevelNone},{"1", LLVMCodeGenLevelLess},
+static const Spelling LEVELS[] = {{"0", LLVMCodeGenLevelNone},
+                                  {"1", LLVMCodeGenLevelLess},
                                   {"3", LLVMCodeGenLevelAggressive},
                                   {NULL, LLVMCodeGenLevelDefault}};
 
@@ -81,7 +82,8 @@ typedef struct {
     LLVMTargetMachineRef made;
 } Kept;
 
-static LLVMTargetMachineRef reuse(Kept *kept, const Machine *machine, const Target *target, const char *options) {
+static LLVMTargetMachineRef reuse(Kept *kept, const Machine *machine, const Target *target,
+                                  const char *options) {
     Hash key = hash_text(hash_text(machine->key, target->level), options);
     if (kept->key != key) {
         g_clear_pointer(&kept->made, LLVMDisposeTargetMachine);
@@ -101,12 +103,12 @@ static LLVMTargetMachineRef for_code(const Machine *machine, const char *options
 }
 
 static LLVMTargetMachineRef for_loading(const Machine *machine, bool quickly) {
-static Kept kept;
-Target target = *machine->target;
-target.relocation = "pic";
-target.code_model = "small";
-target.level = quickly ? "0" : "2";
-return reuse(&kept, machine, &target, "");
+    static Kept kept;
+    Target target = *machine->target;
+    target.relocation = "pic";
+    target.code_model = "small";
+    target.level = quickly ? "0" : "2";
+    return reuse(&kept, machine, &target, "");
 }
 
 static Hash key_of(const Target *target) {
@@ -210,7 +212,8 @@ bool machine_run_function(Machine *machine, LLVMValueRef function, Pipeline pipe
         error);
 }
 
-static LLVMMemoryBufferRef emit(Machine *machine, LLVMTargetMachineRef emitter, LLVMModuleRef module, GError **error) {
+static LLVMMemoryBufferRef emit(Machine *machine, LLVMTargetMachineRef emitter,
+                                LLVMModuleRef module, GError **error) {
     g_auto(Message) message = NULL;
     g_auto(LLVMMemoryBufferRef) object = NULL;
     if (LLVMTargetMachineEmitToMemoryBuffer(emitter, module, LLVMObjectFile, &message, &object)) {
@@ -220,15 +223,20 @@ static LLVMMemoryBufferRef emit(Machine *machine, LLVMTargetMachineRef emitter, 
     return check(machine, NULL, error) ? g_steal_pointer(&object) : NULL;
 }
 
-LLVMMemoryBufferRef machine_emit(Machine *machine, LLVMModuleRef module, const char *options, GError **error) {
+LLVMMemoryBufferRef machine_emit(Machine *machine, LLVMModuleRef module, const char *options,
+                                 GError **error) {
     use_options(machine, options);
     module_order_uses(module);
     return emit(machine, for_code(machine, options), module, error);
 }
 
-LLVMMemoryBufferRef machine_emit_to_load(Machine *machine, LLVMModuleRef module, bool quickly, GError **error) {
+LLVMMemoryBufferRef machine_emit_to_load(Machine *machine, LLVMModuleRef module, bool quickly,
+                                         GError **error) {
     const Target *target = machine->target;
-if (quickly) module_expand_intrinsics(module, g_str_equal(target->cpu, "x86-64") && !strstr(target->features, "+fma") && !strstr(target->features, "+avx512"));
-use_options(machine, NULL);
+    if (quickly)
+        module_expand_intrinsics(module, g_str_equal(target->cpu, "x86-64") &&
+                                             !strstr(target->features, "+fma") &&
+                                             !strstr(target->features, "+avx512"));
+    use_options(machine, NULL);
     return emit(machine, for_loading(machine, quickly), module, error);
 }

@@ -29,7 +29,8 @@ bool machine_run_function(Machine *machine, LLVMValueRef function, Pipeline pipe
                           GError **error);
 
 /* Generates position-independent code for a JIT linker: `quickly`, or code that runs quickly. */
-LLVMMemoryBufferRef machine_emit_to_load(Machine *machine, LLVMModuleRef module, bool quickly, GError **error);
+LLVMMemoryBufferRef machine_emit_to_load(Machine *machine, LLVMModuleRef module, bool quickly,
+                                         GError **error);
 
 /* Generates an object, close to the one that clang would. Leaves the module fit only to dispose. */
 LLVMMemoryBufferRef machine_emit(Machine *machine, LLVMModuleRef module, const char *options,

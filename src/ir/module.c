@@ -13,7 +13,7 @@ GBytes *bytes_of_buffer(LLVMMemoryBufferRef buffer) {
 }
 
 GBytes *module_write(LLVMModuleRef module) {
-return bytes_of_buffer(LLVMWriteBitcodeToMemoryBuffer(module));
+    return bytes_of_buffer(LLVMWriteBitcodeToMemoryBuffer(module));
 }
 
 bool module_save(LLVMModuleRef module, const char *path, GError **error) {

@@ -15,10 +15,11 @@ LLVMValueRef phi_new(LLVMBasicBlockRef block, LLVMTypeRef type) {
 }
 
 LLVMValueRef phi_new_like(LLVMValueRef phi) {
-LLVMValueRef like = build_phi(LLVMGetInstructionParent(phi), phi, LLVMTypeOf(phi));
-LLVMInstructionSetDebugLoc(like, LLVMInstructionGetDebugLoc(phi));
-if (LLVMCanValueUseFastMathFlags(phi)) LLVMSetFastMathFlags(like, LLVMGetFastMathFlags(phi));
-return like;
+    LLVMValueRef like = build_phi(LLVMGetInstructionParent(phi), phi, LLVMTypeOf(phi));
+    LLVMInstructionSetDebugLoc(like, LLVMInstructionGetDebugLoc(phi));
+    if (LLVMCanValueUseFastMathFlags(phi))
+        LLVMSetFastMathFlags(like, LLVMGetFastMathFlags(phi));
+    return like;
 }
 
 LLVMValueRef phi_value(LLVMValueRef phi, LLVMBasicBlockRef predecessor) {

@@ -21,7 +21,8 @@ static void add(LLVMBuilderRef builder, Counter counter, LLVMValueRef amount) {
                            LLVMAtomicOrderingMonotonic, false);
     else
         LLVMBuildStore(builder,
-                       LLVMBuildAdd(builder, LLVMBuildLoad2(builder, counter.type, counter.address, ""),
+                       LLVMBuildAdd(builder,
+                                    LLVMBuildLoad2(builder, counter.type, counter.address, ""),
                                     amount, ""),
                        counter.address);
 }
@@ -82,7 +83,8 @@ static LLVMValueRef amount_for(const Flow *flow, Counter counter, const unsigned
         return own ? number(counter, own) : NULL;
     LLVMValueRef phi = phi_new(flow_block(flow, place), counter.type);
     FOR_EACH_LINK (from, flow->predecessors, place)
-        phi_add(phi, number(counter, own + moves_on(flow, moves, from, place)), flow_block(flow, from));
+        phi_add(phi, number(counter, own + moves_on(flow, moves, from, place)),
+                flow_block(flow, from));
     return phi;
 }
 
@@ -94,7 +96,8 @@ static void count_calls(LLVMBasicBlockRef block, Counter counter) {
         if (!risc_bulk(call))
             continue;
         g_auto(LLVMBuilderRef) builder = builder_before(call);
-        LLVMValueRef bytes = LLVMBuildIntCast2(builder, LLVMGetOperand(call, RISC_LENGTH), counter.type, false, "");
+        LLVMValueRef bytes =
+            LLVMBuildIntCast2(builder, LLVMGetOperand(call, RISC_LENGTH), counter.type, false, "");
         LLVMValueRef words =
             LLVMBuildUDiv(builder, LLVMBuildAdd(builder, bytes, number(counter, RISC_WORD - 1), ""),
                           number(counter, RISC_WORD), "");
@@ -147,8 +150,9 @@ static void build_mapping(LLVMBuilderRef builder, LLVMValueRef start, LLVMValueR
     LLVMValueRef path = call_library(builder, module, "getenv", pointer, &variable, 1);
     path = LLVMBuildSelect(builder, LLVMBuildIsNull(builder, path, ""),
                            LLVMBuildGlobalString(builder, "", ""), path, "");
-    LLVMValueRef file = call_library(builder, module, "open", integer,
-                                     (LLVMValueRef[]){path, LLVMConstInt(integer, O_RDWR, false)}, 2);
+    LLVMValueRef file =
+        call_library(builder, module, "open", integer,
+                     (LLVMValueRef[]){path, LLVMConstInt(integer, O_RDWR, false)}, 2);
     LLVMValueRef mapping[] = {counters,
                               LLVMConstInt(word, size, false),
                               LLVMConstInt(integer, PROT_READ | PROT_WRITE, false),
@@ -173,8 +177,8 @@ static void call_constructors(LLVMBuilderRef builder, LLVMValueRef start) {
         g_ptr_array_add(entries, LLVMGetOperand(LLVMGetInitializer(list), i));
     g_ptr_array_sort(entries, compare_priorities);
     for (unsigned i = 0; i < entries->len; i++)
-        LLVMBuildCall2(builder, LLVMGlobalGetValueType(start), LLVMGetOperand(entries->pdata[i], 1), NULL,
-                       0, "");
+        LLVMBuildCall2(builder, LLVMGlobalGetValueType(start), LLVMGetOperand(entries->pdata[i], 1),
+                       NULL, 0, "");
     LLVMDeleteGlobal(list);
 }
 
@@ -189,8 +193,8 @@ static void run_first(LLVMValueRef start) {
 static void add_start(LLVMModuleRef module, Counting counting, Counter loads, uint64_t size) {
     LLVMContextRef context = LLVMGetModuleContext(module);
     g_autofree char *name = g_strdup_printf(COUNTING_START, counting.unit);
-    LLVMValueRef start =
-        LLVMAddFunction(module, name, LLVMFunctionType(LLVMVoidTypeInContext(context), NULL, 0, false));
+    LLVMValueRef start = LLVMAddFunction(
+        module, name, LLVMFunctionType(LLVMVoidTypeInContext(context), NULL, 0, false));
     g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(context);
     LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(context, start, ""));
     build_mapping(builder, start, loads.address, size, counting.unit);
@@ -223,8 +227,8 @@ Words *counting_add(LLVMModuleRef module, Counting counting) {
     for (unsigned i = 0; i < functions->len; i++) {
         LLVMValueRef slot = LLVMConstInt(type, i + 1, false);
         words_add(names, value_name(functions->pdata[i]));
-        count_function(functions->pdata[i],
-                       (Counter){LLVMConstGEP2(type, counters, &slot, 1), type, counting.is_atomic});
+        count_function(functions->pdata[i], (Counter){LLVMConstGEP2(type, counters, &slot, 1), type,
+                                                      counting.is_atomic});
     }
     add_start(module, counting, (Counter){counters, type, counting.is_atomic}, size);
     return names;

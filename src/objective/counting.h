@@ -9,8 +9,8 @@
 /* In the run's environment: the file. Without it the unit counts for nobody. */
 #define COUNTS_VARIABLE "HONE_COUNTS"
 
-/* Unit N has the file's Nth stretch of this many bytes, as 64-bit counters. The first says how often
- * the unit was loaded, and one for each function follows. */
+/* Unit N has the file's Nth stretch of this many bytes, as 64-bit counters. The first says how
+ * often the unit was loaded, and one for each function follows. */
 enum { COUNTS_STRIDE = 1 << 22 };
 
 /* With the unit's number: what a loader must call in place of the unit's constructors. */

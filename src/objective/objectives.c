@@ -3,7 +3,8 @@
 
 extern const Objective objective_size, objective_ops, objective_static_ops;
 
-const Objective *const OBJECTIVES[] = {&objective_size, &objective_ops, &objective_static_ops, NULL};
+const Objective *const OBJECTIVES[] = {&objective_size, &objective_ops, &objective_static_ops,
+                                       NULL};
 
 const Objective *objective_find(const char *name) {
     const Objective *const *objective = OBJECTIVES;

@@ -39,7 +39,8 @@ static unsigned scalars_in(LLVMTypeRef type) {
 static bool is_only_accessed(LLVMValueRef address) {
     FOR_EACH_USE (use, address) {
         LLVMValueRef user = LLVMGetUser(use);
-        if (!LLVMIsALoadInst(user) && !(LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != address))
+        if (!LLVMIsALoadInst(user) &&
+            !(LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != address))
             return false;
     }
     return true;
@@ -60,7 +61,10 @@ static unsigned price_address(LLVMValueRef address) {
         if (LLVMIsAConstant(index))
             has_offset |= !LLVMIsNull(index);
         else
-            price += LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind || size_of(address, type) != 1 ? 2 : 1;
+            price +=
+                LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind || size_of(address, type) != 1
+                    ? 2
+                    : 1;
     }
     return price + (has_offset && !is_only_accessed(address));
 }
@@ -81,7 +85,8 @@ static unsigned price_call(LLVMValueRef call) {
         return 1 + LLVMGetNumArgOperands(call);
     if (price_of_word(call))
         return price_of_word(call) *
-               (unsigned)((LLVMConstIntGetZExtValue(LLVMGetOperand(call, RISC_LENGTH)) + RISC_WORD - 1) /
+               (unsigned)((LLVMConstIntGetZExtValue(LLVMGetOperand(call, RISC_LENGTH)) + RISC_WORD -
+                           1) /
                           RISC_WORD);
     const char *name = value_name(LLVMGetCalledValue(call));
     if (word_matches(name, NO_CODE))
@@ -133,7 +138,8 @@ unsigned risc_block(LLVMBasicBlockRef block) {
 
 /* Walks back from the value's uses, as far as its definition. */
 static bool is_live_into(const Flow *flow, LLVMValueRef value, unsigned place) {
-    unsigned home = LLVMIsAInstruction(value) ? flow_place(flow, LLVMGetInstructionParent(value)) : 0;
+    unsigned home =
+        LLVMIsAInstruction(value) ? flow_place(flow, LLVMGetInstructionParent(value)) : 0;
     if (home == place || !place_dominates(flow, home, place))
         return false;
     g_autoptr(GArray) readings = value_readings(value);
@@ -165,8 +171,9 @@ unsigned risc_edge(const Flow *flow, unsigned from, unsigned to) {
         LLVMValueRef value = phi_value(phi, flow_block(flow, from));
         if (value == phi || LLVMIsUndef(value))
             continue;
-        bool is_variable = !LLVMIsAConstant(value) &&
-                           !(LLVMIsAPHINode(value) && LLVMGetInstructionParent(value) == flow_block(flow, to));
+        bool is_variable =
+            !LLVMIsAConstant(value) &&
+            !(LLVMIsAPHINode(value) && LLVMGetInstructionParent(value) == flow_block(flow, to));
         if (is_variable && !g_ptr_array_find(taken, value, NULL) && !is_live_into(flow, value, to))
             g_ptr_array_add(taken, value);
         else

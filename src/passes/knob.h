@@ -11,7 +11,7 @@ typedef struct {
     Family families;
     const char *summary;
     Tier tier;
-bool is_fixed; /* Set by starting points, and never searched. */
+    bool is_fixed; /* Set by starting points, and never searched. */
 } Knob;
 
 unsigned knob_count(void);

@@ -46,9 +46,12 @@ static const Knob KNOBS[] = {
     {{"arm-prera-ldst-opt-reorder-limit", "0"}, FAMILY_ARM, "Loads and stores moved to pair them"},
 
     /* A count of operations cannot tell what these passes are worth, so its recipes keep them. */
-{{"disable-lsr", "false"}, FAMILY_ANY, "The back end runs loop-reduce", .is_fixed = true},
-{{"disable-cgp", "false"}, FAMILY_ANY, "The back end runs codegenprepare", .is_fixed = true},
-{{"disable-constant-hoisting", "false"}, FAMILY_ANY, "The back end runs consthoist", .is_fixed = true},
+    {{"disable-lsr", "false"}, FAMILY_ANY, "The back end runs loop-reduce", .is_fixed = true},
+    {{"disable-cgp", "false"}, FAMILY_ANY, "The back end runs codegenprepare", .is_fixed = true},
+    {{"disable-constant-hoisting", "false"},
+     FAMILY_ANY,
+     "The back end runs consthoist",
+     .is_fixed = true},
 
     /* A large function can end up with two copies of one constant, at different addresses. */
     {{"arm-promote-constant", "true"},

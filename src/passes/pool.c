@@ -20,9 +20,10 @@ bool letters_read(const char *letters, Sequence *sequence, GError **error) {
         return fail(error, ERROR_USAGE, "a sequence may have at most %d steps", SEQUENCE_CAPACITY);
     for (const char *at = letters; *at; at++) {
         if (step_of_letter(*at) < 0)
-            return fail(error, ERROR_USAGE,
-                        "letter %d of '%s' is not one of the classic pool's; see `hone list passes`",
-                        (int)(at - letters) + 1, letters);
+            return fail(
+                error, ERROR_USAGE,
+                "letter %d of '%s' is not one of the classic pool's; see `hone list passes`",
+                (int)(at - letters) + 1, letters);
         sequence_append(sequence, (Gene){(uint16_t)step_of_letter(*at)});
     }
     return true;
@@ -61,5 +62,6 @@ bool pool_has_knob(const Pool *pool, unsigned kind, const Target *target) {
     for (const char *const *option = target->options; *option; option++)
         if (parameter_is_named(&knob->parameter, *option + strspn(*option, "-")))
             return false;
-    return !pool->letters && !knob->is_fixed && knob->tier <= pool->highest && (knob->families & target->family);
+    return !pool->letters && !knob->is_fixed && knob->tier <= pool->highest &&
+           (knob->families & target->family);
 }

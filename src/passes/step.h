@@ -36,10 +36,10 @@ typedef struct {
     Scope scope;
     Need need;
     Tier tier;
-    Family families; /* 0 for all. */
-    char letter;     /* In the classic pool; 0 if it is not there. */
-const char *constraint; /* On the order of steps, as a user would write it; may be NULL. */
-Parameter parameters[GENE_PARAMETERS];
+    Family families;        /* 0 for all. */
+    char letter;            /* In the classic pool; 0 if it is not there. */
+    const char *constraint; /* On the order of steps, as a user would write it; may be NULL. */
+    Parameter parameters[GENE_PARAMETERS];
 } Step;
 
 unsigned step_count(void);

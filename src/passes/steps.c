@@ -7,8 +7,9 @@
 extern const Step step_minsize, step_outline, step_roll, step_attributes, step_merge_tails,
     step_narrow_tables, step_arrange, step_confine, step_rebase, step_recompute, step_return_early,
     step_share, step_slide, step_unselect, step_weigh;
-extern const Step step_assertions, step_clean, step_coalesce, step_lazy_motion, step_number_extended,
- step_number_local, step_number_partition, step_number_scc, step_partial_redundancy, step_peel, step_rename, step_strength;
+extern const Step step_assertions, step_clean, step_coalesce, step_lazy_motion,
+    step_number_extended, step_number_local, step_number_partition, step_number_scc,
+    step_partial_redundancy, step_peel, step_rename, step_strength;
 
 #define STEP(...) (&(const Step){__VA_ARGS__})
 #define OPTION(name, values) {name, values, true}
@@ -26,7 +27,8 @@ extern const Step step_assertions, step_clean, step_coalesce, step_lazy_motion, 
 
 static const Step *const STEPS[] = {
     /* LLVM's scalar passes. */
-    STEP("adce", "Removes instructions and branches that nothing live needs", {0, 2, 1}, .letter = 'd'),
+    STEP("adce", "Removes instructions and branches that nothing live needs", {0, 2, 1},
+         .letter = 'd'),
     STEP("aggressive-instcombine", "Combines long patterns and narrows expressions", {0, 3, 2}),
     STEP("bdce", "Removes work on bits that nothing reads", {0, 2, 1}),
     STEP("callsite-splitting", "Splits a call whose predecessors know its arguments", {0, 1, 1}),
@@ -35,8 +37,8 @@ static const Step *const STEPS[] = {
     STEP("dce", "Removes unused instructions", {0, 1, 1}),
     STEP("div-rem-pairs", "Pairs a division with its remainder", {0, 1, 1}),
     STEP("dse", "Removes stores that nothing reads", {0, 2, 2}),
-    STEP("early-cse", "Removes repeated expressions along the dominator tree", {3, 8, 5}, .letter = 'x',
-         .parameters = {{"memssa"}}),
+    STEP("early-cse", "Removes repeated expressions along the dominator tree", {3, 8, 5},
+         .letter = 'x', .parameters = {{"memssa"}}),
     STEP("float2int", "Does exact floating-point arithmetic in integers", {0, 1, 0}),
     STEP("gvn", "Removes redundant values and loads", {1, 10, 5},
          .parameters = {{"no-pre"},
@@ -176,9 +178,19 @@ static const Step *const STEPS[] = {
     &step_unselect,
     &step_weigh,
 
-/* The papers' transformations that LLVM lacks. */
-&step_assertions, &step_clean, &step_coalesce, &step_lazy_motion, &step_number_extended,
- &step_number_local, &step_number_partition, &step_number_scc, &step_partial_redundancy, &step_peel, &step_rename, &step_strength,
+    /* The papers' transformations that LLVM lacks. */
+    &step_assertions,
+    &step_clean,
+    &step_coalesce,
+    &step_lazy_motion,
+    &step_number_extended,
+    &step_number_local,
+    &step_number_partition,
+    &step_number_scc,
+    &step_partial_redundancy,
+    &step_peel,
+    &step_rename,
+    &step_strength,
 
     /* separate-const-offset-from-gep moves an offset across a truncation
      * (tests/programs/wrapping_index.c). The other two rewrite addresses in the same way, and too

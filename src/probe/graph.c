@@ -13,8 +13,8 @@ struct Graph {
     size_t typical; /* Bytes of bitcode in the last state hashed. */
 
     /* The walk under way. */
-    GArray *states;       /* Hash: the root, and then the state after each leg. */
-    LLVMModuleRef work;   /* May be NULL. */
+    GArray *states;     /* Hash: the root, and then the state after each leg. */
+    LLVMModuleRef work; /* May be NULL. */
     Hash work_state;
 };
 
@@ -61,8 +61,7 @@ static void keep_work(Graph *graph) {
         graph->held = 0;
     }
     graph->held += graph->typical;
-    g_hash_table_insert(graph->modules, key_of(graph->work_state),
-                        LLVMCloneModule(graph->work));
+    g_hash_table_insert(graph->modules, key_of(graph->work_state), LLVMCloneModule(graph->work));
 }
 
 static bool run_leg(Graph *graph, const Path *path, unsigned leg, GError **error) {
@@ -97,7 +96,7 @@ static bool catch_up(Graph *graph, const Path *path, unsigned position, GError *
 }
 
 bool graph_walk(Graph *graph, const Path *path, Hash *state, GError **error) {
-g_array_set_size(graph->states, 1);
+    g_array_set_size(graph->states, 1);
     for (unsigned leg = 0; leg < path->length; leg++) {
         void *edge = key_of(hash_number(state_at(graph, leg), path->keys[leg]));
         Hash next = GPOINTER_TO_SIZE(g_hash_table_lookup(graph->edges, edge));

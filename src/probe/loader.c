@@ -107,7 +107,8 @@ static LLVMOrcObjectLayerRef make_layer(void *loader, LLVMOrcExecutionSessionRef
                                         const char *triple) {
     (void)triple;
     return LLVMOrcCreateRTDyldObjectLinkingLayerWithMCJITMemoryManagerLikeCallbacks(
-        session, loader, pass_on, free_nothing, place_code, place_data, protect_nothing, free_nothing);
+        session, loader, pass_on, free_nothing, place_code, place_data, protect_nothing,
+        free_nothing);
 }
 
 static bool start_jit(Loader *loader, GError **error) {
@@ -117,23 +118,25 @@ static bool start_jit(Loader *loader, GError **error) {
     LLVMOrcLLJITBuilderSetObjectLinkingLayerCreator(builder, make_layer, loader);
     if (!check(LLVMOrcCreateLLJIT(&loader->jit, builder), error))
         return false;
-    LLVMOrcJITDylibAddGenerator(LLVMOrcLLJITGetMainJITDylib(loader->jit),
-                                LLVMOrcCreateCustomCAPIDefinitionGenerator(define_imports, loader, NULL));
+    LLVMOrcJITDylibAddGenerator(
+        LLVMOrcLLJITGetMainJITDylib(loader->jit),
+        LLVMOrcCreateCustomCAPIDefinitionGenerator(define_imports, loader, NULL));
     return true;
 }
 
 static bool start_host(Loader *loader, const char *command, const char *const *environment,
                        int memory, GError **error) {
     int sockets[2], pipe[2];
-    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) != 0 || pipe2(pipe, O_CLOEXEC) != 0)
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) != 0 ||
+        pipe2(pipe, O_CLOEXEC) != 0)
         return fail(error, ERROR_FAILED, "cannot start a host: %s", g_strerror(errno));
     loader->socket = sockets[0];
     loader->output = pipe[0];
     bool started = g_spawn_async_with_pipes_and_fds(
         NULL, WORDS("/bin/sh", "-c", command), environment,
         G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDERR_TO_DEV_NULL, process_detach_to_measure, NULL, -1,
-        pipe[1], -1, (int[]){sockets[1], memory}, (int[]){HOST_SOCKET, HOST_ARENA}, 2, &loader->host,
-        NULL, NULL, NULL, error);
+        pipe[1], -1, (int[]){sockets[1], memory}, (int[]){HOST_SOCKET, HOST_ARENA}, 2,
+        &loader->host, NULL, NULL, NULL, error);
     close(sockets[1]);
     close(pipe[1]);
     return started;
@@ -181,14 +184,16 @@ static bool link_program(Loader *loader, const Program *program, GError **error)
     for (unsigned i = 0; i < program->objects->len; i++) {
         gsize size;
         const char *bytes = g_bytes_get_data(program->objects->pdata[i], &size);
-        if (!check(LLVMOrcLLJITAddObjectFile(loader->jit, library,
-                                             LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes, size, "")),
+        if (!check(LLVMOrcLLJITAddObjectFile(
+                       loader->jit, library,
+                       LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes, size, "")),
                    error))
             return false;
     }
     unsigned count = 0;
     for (; program->starts[count] && count + 1 < HOST_MOST_UNITS; count++)
-        if (!check(LLVMOrcLLJITLookup(loader->jit, &arena->starts[count], program->starts[count]), error))
+        if (!check(LLVMOrcLLJITLookup(loader->jit, &arena->starts[count], program->starts[count]),
+                   error))
             return false;
     arena->starts[count] = arena->unwinds[loader->unwinds] = 0;
     arena->is_sealed = program->is_sealed;

@@ -1,5 +1,5 @@
-/* Runs a program from its objects with no link and no exec: LLVM's JIT links them into memory that a
- * host (runtime/host.c) shares, and the host forks. A process can have one loader at a time. */
+/* Runs a program from its objects with no link and no exec: LLVM's JIT links them into memory that
+ * a host (runtime/host.c) shares, and the host forks. A process can have one loader at a time. */
 #pragma once
 
 #include "support/error.h"

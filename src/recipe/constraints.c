@@ -14,7 +14,8 @@ static bool read_step(const GMatchInfo *match, int group, uint16_t *kind, GError
     if (!name || !*name)
         return true;
     Gene gene = {(uint16_t)step_of_letter(*name)};
-    if ((name[1] || step_of_letter(*name) < 0) && (strchr(name, '<') || !step_read(name, &gene, NULL)))
+    if ((name[1] || step_of_letter(*name) < 0) &&
+        (strchr(name, '<') || !step_read(name, &gene, NULL)))
         return fail(error, ERROR_USAGE, "constraint '%s': '%s' is no step's name or letter",
                     g_match_info_get_string(match), name);
     *kind = gene.kind;
@@ -27,7 +28,8 @@ static bool read_rule(const char *text, Rule *rule, GError **error) {
     if (!g_regex_match(grammar, text, 0, &match))
         return fail(error, ERROR_USAGE,
                     "constraint '%s' is not 'A before B', 'A before B with no D between' or "
-                    "'A after B'", text);
+                    "'A after B'",
+                    text);
     g_autofree char *before = g_match_info_fetch(match, BEFORE);
     *rule = (Rule){*before ? RULE_BEFORE : RULE_AFTER, .spoiler = NO_SPOILER};
     return read_step(match, PARTNER, &rule->partner, error) &&
@@ -37,7 +39,8 @@ static bool read_rule(const char *text, Rule *rule, GError **error) {
 
 bool constraint_read(const char *text, Rules *rules, GError **error) {
     if (rules->count == MOST_RULES - MOST_DECLARED)
-        return fail(error, ERROR_USAGE, "there may be at most %d constraints", MOST_RULES - MOST_DECLARED);
+        return fail(error, ERROR_USAGE, "there may be at most %d constraints",
+                    MOST_RULES - MOST_DECLARED);
     return read_rule(text, &rules->all[rules->count++], error);
 }
 

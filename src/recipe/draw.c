@@ -49,7 +49,7 @@ static void draw_inlining(Recipe *recipe, LLVMModuleRef module, GRand *random) {
 Recipe *recipe_draw(LLVMModuleRef module, const Pool *pool, const Target *target, Hash seed) {
     g_autoptr(GRand) random = random_new(seed);
     g_autoptr(GPtrArray) starts = starts_for_unit(pool, target, true);
-Bounds bounds = {*pool, USUAL_LENGTH, .is_for_size = true};
+    Bounds bounds = {*pool, USUAL_LENGTH, .is_for_size = true};
     Recipe *recipe = g_rand_boolean(random)
                          ? recipe_copy(starts->pdata[random_below(random, starts->len)])
                          : recipe_new();

@@ -2,9 +2,9 @@
  *
  *     hone apply STEM MODE LOCK SOURCE clang -cc1 ...
  *
- * It reads STEM.bc. A MODE that is not empty names the recipe; otherwise it takes LOCK's for SOURCE. It writes
- * STEM.tuned.bc, and STEM.answer: a verdict, the entry's flags and code, and the options for the
- * back end, as words. */
+ * It reads STEM.bc. A MODE that is not empty names the recipe; otherwise it takes LOCK's for
+ * SOURCE. It writes STEM.tuned.bc, and STEM.answer: a verdict, the entry's flags and code, and the
+ * options for the back end, as words. */
 #pragma once
 
 #define HANDOFF_COMMAND "apply"

@@ -52,7 +52,8 @@ const char STOCK_FUNCTION[] =
     "div-rem-pairs tailcallelim simplifycfg<switch-range-to-icmp;switch-to-arithmetic> "
     "loop-reduce consthoist typepromotion codegenprepare";
 
-const char STOCK_KNOBS[] = "knobs disable-lsr=false disable-cgp=false disable-constant-hoisting=false\n";
+const char STOCK_KNOBS[] =
+    "knobs disable-lsr=false disable-cgp=false disable-constant-hoisting=false\n";
 
 const Prior PRIOR_KNOBS[] = {
     {X86, "knobs enable-machine-outliner=always apply-ext-tsp-for-size=true "
@@ -72,10 +73,11 @@ const Prior PRIOR_UNITS[] = {
 };
 
 const Prior PRIOR_COUNTED_UNITS[] = {
-{ANY, "module stock"},
-{ANY, "module stock\nfunctions strength adce lazy-motion clean"},
-{ANY, "module sroa early-cse ipsccp globalopt inline-plain<inline-threshold=50>\nfunctions loop-rotate number-scc licm reassociate lazy-motion strength adce clean"},
-{0},
+    {ANY, "module stock"},
+    {ANY, "module stock\nfunctions strength adce lazy-motion clean"},
+    {ANY, "module sroa early-cse ipsccp globalopt inline-plain<inline-threshold=50>\nfunctions "
+          "loop-rotate number-scc licm reassociate lazy-motion strength adce clean"},
+    {0},
 };
 
 const Prior PRIOR_FUNCTIONS[] = {
@@ -110,8 +112,8 @@ const Prior PRIOR_FUNCTIONS[] = {
 };
 
 const Prior PRIOR_STRINGS[] = {
-{ANY, "rvzcodtvzcod"},
-{0},
+    {ANY, "rvzcodtvzcod"},
+    {0},
 };
 
 const PriorEdit PRIOR_EDITS[] = {

@@ -18,11 +18,11 @@ typedef struct {
     const char *step;
 } PriorEdit;
 
-extern const Prior PRIOR_KNOBS[];     /* The first that applies goes with every start. */
-extern const Prior PRIOR_UNITS[];     /* Recipes without knobs. */
+extern const Prior PRIOR_KNOBS[];         /* The first that applies goes with every start. */
+extern const Prior PRIOR_UNITS[];         /* Recipes without knobs. */
 extern const Prior PRIOR_COUNTED_UNITS[]; /* Likewise, for fewer operations. */
-extern const Prior PRIOR_FUNCTIONS[]; /* Steps that complement each other. */
-extern const Prior PRIOR_STRINGS[]; /* Likewise, in the classic pool's letters. */
+extern const Prior PRIOR_FUNCTIONS[];     /* Steps that complement each other. */
+extern const Prior PRIOR_STRINGS[];       /* Likewise, in the classic pool's letters. */
 extern const PriorEdit PRIOR_EDITS[];
 
 /* What the stock pipeline and the back end do to a function after inlining. */

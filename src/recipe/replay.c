@@ -37,8 +37,9 @@ static bool choose_from_lock(const Handoff *handoff, LLVMModuleRef module, Choic
         return true;
     bool measured = identity_compare(&entry->identity, &unit) == 0;
     *choice = (Choice){recipe_parse(entry->recipe, lock->path, entry->line, error),
-                       measured || !g_str_equal(entry->objective, "size") ? VERDICT_SHIP : VERDICT_COMPARE, entry->identity.flags,
-                       entry->identity.code, measured};
+                       measured || !g_str_equal(entry->objective, "size") ? VERDICT_SHIP
+                                                                          : VERDICT_COMPARE,
+                       entry->identity.flags, entry->identity.code, measured};
     if (choice->recipe && !measured) {
         g_autoptr(GHashTable) fingerprints = fingerprints_of(module);
         recipe_adapt(choice->recipe, fingerprints);
@@ -52,7 +53,8 @@ static bool choose(const Handoff *handoff, LLVMModuleRef module, Choice *choice,
     const char *detail = strchr(handoff->mode, ':') + 1;
     Sequence string;
     if (g_str_has_prefix(handoff->mode, MODE_RANDOM))
-        choice->recipe = recipe_draw(module, &POOLS[0], &handoff->job->target, hash_text(0, detail));
+        choice->recipe =
+            recipe_draw(module, &POOLS[0], &handoff->job->target, hash_text(0, detail));
     else if (letters_read(detail, &string, error))
         choice->recipe = string_recipe(&string);
     choice->verdict = VERDICT_SHIP;

@@ -45,8 +45,8 @@ Recipe *starts_stock(void) {
 GPtrArray *starts_for_unit(const Pool *pool, const Target *target, bool for_size) {
     GPtrArray *starts = g_ptr_array_new_with_free_func((GDestroyNotify)recipe_free);
     for (const Prior *prior = PRIOR_COUNTED_UNITS; !for_size && prior->text; prior++)
-g_ptr_array_add(starts, parse(STOCK_KNOBS, prior->text));
-for (const Prior *prior = PRIOR_UNITS; for_size && prior->text; prior++) {
+        g_ptr_array_add(starts, parse(STOCK_KNOBS, prior->text));
+    for (const Prior *prior = PRIOR_UNITS; for_size && prior->text; prior++) {
         if (prior->families & target->family) {
             Recipe *start = parse(prior->text, "");
             start->parts[PART_KNOBS] = starting_knobs(pool, target);
@@ -87,22 +87,23 @@ static Symbol symbol_of(unsigned kind, Part part) {
 
 /* The other steps of ours aim at bytes, and the back end keeps its own passes. */
 static void weigh_for_operations(Symbol *symbol, Part part) {
-const Step *step = step_at(symbol->kind);
-if (step->letter && part == PART_FUNCTIONS)
-symbol->early = CLASSIC_WEIGHT;
-else if (step->run_function || step->run_module || word_matches(step->name, BACK_END_STEPS))
-symbol->early = 0;
-symbol->late = symbol->early;
+    const Step *step = step_at(symbol->kind);
+    if (step->letter && part == PART_FUNCTIONS)
+        symbol->early = CLASSIC_WEIGHT;
+    else if (step->run_function || step->run_module || word_matches(step->name, BACK_END_STEPS))
+        symbol->early = 0;
+    symbol->late = symbol->early;
 }
 
 Space *space_of_part(Part part, const Bounds *bounds, const Target *target) {
-const Pool *pool = &bounds->pool;
+    const Pool *pool = &bounds->pool;
     Space *space = space_new(MIN(bounds->length, LONGEST_SEQUENCE), LONGEST_SEQUENCE);
-space->rules = bounds->rules;
+    space->rules = bounds->rules;
     for (unsigned kind = 0; kind < step_count(); kind++) {
         Symbol symbol = symbol_of(kind, part);
-if (!bounds->is_for_size) weigh_for_operations(&symbol, part);
-if (pool_has_step(pool, kind, target))
+        if (!bounds->is_for_size)
+            weigh_for_operations(&symbol, part);
+        if (pool_has_step(pool, kind, target))
             space_add_symbol(space, &symbol);
     }
     for (const PriorEdit *edit = PRIOR_EDITS; bounds->is_for_size && edit->step; edit++) {

@@ -10,7 +10,7 @@ typedef struct {
     Pool pool;
     unsigned length; /* Of the papers' strings. */
     Rules rules;
-bool is_for_size; /* Otherwise for fewer operations. */
+    bool is_for_size; /* Otherwise for fewer operations. */
 } Bounds;
 
 enum { USUAL_LENGTH = 10 };

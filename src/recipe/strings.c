@@ -24,6 +24,7 @@ Space *space_of_strings(const Bounds *bounds, const Target *target) {
     const Pool *pool = &bounds->pool;
     Space *space = space_new(bounds->length, bounds->length);
     space->rules = bounds->rules;
+    space->is_of_strings = true;
     for (const char *letter = pool->letters; letter && *letter; letter++)
         space_add_symbol(space, &(Symbol){(uint16_t)step_of_letter(*letter), {0}, 1, 1});
     for (unsigned kind = 0; !pool->letters && kind < step_count(); kind++)
@@ -47,7 +48,8 @@ bool string_read(const char *text, const Pool *pool, Sequence *string, GError **
         if (!step_read(names->pdata[i], &string->genes[i], &problem))
             return fail(error, ERROR_USAGE, "%s; see `hone list passes`", problem->message);
         if (step_at(string->genes[i].kind)->scope != SCOPE_FUNCTION)
-            return fail(error, ERROR_USAGE, "step '%s' cannot run on one function", words_of(names)[i]);
+            return fail(error, ERROR_USAGE, "step '%s' cannot run on one function",
+                        words_of(names)[i]);
     }
     return true;
 }

@@ -1,6 +1,6 @@
 /* The host of candidate programs. hone compiles this file and adds it to the user's own link, so
- * the host has the program's libraries, arguments and input. Its constructor never returns: it forks
- * once for each candidate, which a worker has linked into the arena. It never ships. */
+ * the host has the program's libraries, arguments and input. Its constructor never returns: it
+ * forks once for each candidate, which a worker has linked into the arena. It never ships. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -53,7 +53,7 @@ static void become_candidate(int argc, char **argv, void (*register_unwinding)(v
     for (const uint64_t *table = run->unwinds; register_unwinding && *table; table++)
         register_unwinding((void *)*table);
     for (const uint64_t *start = run->starts; *start; start++)
-        ((void (*)(void)) * start)();
+        ((void (*)(void))*start)();
     exit(((int (*)(int, char **, char **))run->main)(argc, argv, environ));
 }
 

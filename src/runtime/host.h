@@ -1,5 +1,5 @@
-/* What a worker's loader (probe/loader.c) and the host (host.c) agree on. The worker links code into
- * an arena that both map at one address, and sends requests over a socket. */
+/* What a worker's loader (probe/loader.c) and the host (host.c) agree on. The worker links code
+ * into an arena that both map at one address, and sends requests over a socket. */
 #pragma once
 
 #include <stdint.h>

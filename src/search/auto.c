@@ -1,11 +1,13 @@
 /* The default search: a random-descent hill climber (Cooper et al., "Searching for Compilation
  * Sequences") over sequences of varying length. It tries the space's favourite edits first, and it
- * walks across equal scores as long as the sequence does not grow. */
-#include "search/search.h"
+ * walks across equal scores as long as the sequence does not grow. Among short strings, a scout
+ * does better. */
+#include "search/scout.h"
 
 typedef struct {
     Sequence current;
     unsigned favourites_tried;
+    Scout *scout; /* May be NULL. */
 } Climber;
 
 static bool insert(Search *search, Sequence *sequence) {
@@ -58,6 +60,9 @@ static bool edit(Search *search, Sequence *sequence) {
 }
 
 static bool propose(Search *search, Sequence *candidate) {
+    Scout *scout = ((const Climber *)search->state)->scout;
+    if (scout)
+        return scout_propose(scout, search, candidate);
     do
         *candidate = ((const Climber *)search->state)->current;
     while (!edit(search, candidate));
@@ -65,13 +70,21 @@ static bool propose(Search *search, Sequence *candidate) {
 }
 
 static void learn(Search *search, const Trial *trial, const Hash *trail) {
-(void)trail; const Sequence *candidate = &trial->sequence; Score score = trial->score;
     Climber *climber = search->state;
-    bool is_start = sequence_equal(candidate, &search->best);
-    if (is_start || score < search->best_score ||
-        (score == search->best_score && candidate->length <= climber->current.length))
-        climber->current = *candidate;
+    if (search->space->is_of_strings && !climber->scout)
+        climber->scout = scout_new(search->space);
+    if (climber->scout)
+        scout_learn(climber->scout, search, trial, trail);
+    bool is_start = sequence_equal(&trial->sequence, &search->best);
+    if (is_start || trial->score < search->best_score ||
+        (trial->score == search->best_score && trial->sequence.length <= climber->current.length))
+        climber->current = trial->sequence;
 }
 
-const Method method_auto = {"auto", "Hill climbing from good starts, likely edits first",
-                            sizeof(Climber), propose, learn};
+static void clear(void *state) {
+    g_clear_pointer(&((Climber *)state)->scout, scout_free);
+}
+
+const Method method_auto = {"auto",          "Hill climbing from good starts, likely edits first",
+                            sizeof(Climber), propose,
+                            learn,           .clear = clear};

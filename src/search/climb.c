@@ -32,9 +32,8 @@ static bool queue_neighbour(Search *search) {
     const Space *space = search->space;
     unsigned *moves = (unsigned *)climber->moves->data;
     unsigned letters = space->letters->len;
-    unsigned patience =
-        (unsigned)ceil(search_setting(search, PATIENCE) * climber->current.sequence.length *
-                       (letters - 1) / 100);
+    unsigned patience = (unsigned)ceil(search_setting(search, PATIENCE) *
+                                       climber->current.sequence.length * (letters - 1) / 100);
     while (climber->tried < patience && climber->moves->len) {
         unsigned pick = random_below(search->random, climber->moves->len);
         Sequence neighbour = climber->current.sequence;
@@ -92,9 +91,14 @@ static void clear(void *state) {
 }
 
 #define CLIMBER(name, summary, patience, restarts, step, steepest)                                 \
-    {name, summary, sizeof(Climber), .plan = plan, .clear = clear,                                 \
-     .settings = {{"patience", patience, 0, 100, true}, {"restarts", restarts, 1, 1e6}, \
-                  {"step", step, 1, SEQUENCE_CAPACITY}, {"steepest", steepest, 0, 1}}}
+    {                                                                                              \
+        name, summary, sizeof(Climber), .plan = plan, .clear = clear, .settings = {                \
+            {"patience", patience, 0, 100, true},                                                  \
+            {"restarts", restarts, 1, 1e6},                                                        \
+            {"step", step, 1, SEQUENCE_CAPACITY},                                                  \
+            {"steepest", steepest, 0, 1}                                                           \
+        }                                                                                          \
+    }
 
 const Method method_hc_steepest = CLIMBER("hc-steepest", "Steepest descent", 100, 10, 1, 1);
 const Method method_hc_random = CLIMBER("hc-random", "Random descent", 100, 10, 1, 0);

@@ -68,7 +68,8 @@ static Stretch draw_stretch(GRand *random, const Sequence *sequence) {
     return (Stretch){MIN(a, b), MAX(a, b) - MIN(a, b)};
 }
 
-static Sequence cross_at_two_points(Search *search, const Sequence *mother, const Sequence *father) {
+static Sequence cross_at_two_points(Search *search, const Sequence *mother,
+                                    const Sequence *father) {
     Sequence child = *mother;
     Stretch lost = draw_stretch(search->random, mother);
     Stretch gained = draw_stretch(search->random, father);
@@ -80,7 +81,8 @@ static Sequence cross_at_two_points(Search *search, const Sequence *mother, cons
 
 static void queue_unique(Search *search, Sequence child) {
     for (unsigned i = 0; i < MOST_MUTATIONS && !search_is_fresh(search, &child); i++)
-        space_mutate(search->space, search->random, &child, random_below(search->random, child.length));
+        space_mutate(search->space, search->random, &child,
+                     random_below(search->random, child.length));
     search_queue(search, &child);
 }
 
@@ -108,7 +110,8 @@ static void plan(Search *search, const Trial *last, unsigned count) {
         if (search->start.sequence.length)
             search_queue(search, &search->start.sequence);
         while (search->round->len < (unsigned)search_setting(search, POPULATION))
-            queue_unique(search, space_draw_string(search->space, search->random, search_length(search)));
+            queue_unique(search,
+                         space_draw_string(search->space, search->random, search_length(search)));
     } else if (breeder->generations++ < (unsigned)search_setting(search, GENERATIONS)) {
         g_autoptr(GArray) parents = g_array_sized_new(false, false, sizeof(Trial), count);
         g_array_sort(g_array_append_vals(parents, last, count), compare_trials);
@@ -117,11 +120,18 @@ static void plan(Search *search, const Trial *last, unsigned count) {
 }
 
 #define BREEDER(name, summary, population, generations, points)                                    \
-    {name, summary, sizeof(Breeder), .plan = plan,                                                 \
-     .settings = {{"population", population, 2, 1e4}, {"generations", generations, 0, 1e6},        \
-                  {"elite", 10, 0, 100, true}, {"mutation", 0.02, 0, 1, true}, {"points", points, 1, 2}}}
+    {                                                                                              \
+        name, summary, sizeof(Breeder), .plan = plan, .settings = {                                \
+            {"population", population, 2, 1e4},                                                    \
+            {"generations", generations, 0, 1e6},                                                  \
+            {"elite", 10, 0, 100, true},                                                           \
+            {"mutation", 0.02, 0, 1, true},                                                        \
+            {"points", points, 1, 2}                                                               \
+        }                                                                                          \
+    }
 
-const Method method_ga_50x50 = BREEDER("ga-50x50", "A genetic algorithm, for 50 generations", 50, 50, 1);
+const Method method_ga_50x50 =
+    BREEDER("ga-50x50", "A genetic algorithm, for 50 generations", 50, 50, 1);
 const Method method_ga_50x100 =
     BREEDER("ga-50x100", "A genetic algorithm, for 100 generations", 50, 100, 1);
 const Method method_ga_variable =

@@ -48,23 +48,25 @@ static void take_round(Search *search, Ties ties, const Trial *last, unsigned co
     if (builder->longer->len == 0 || (ties == TIES_LEVEL && builder->open->len))
         return;
     unsigned first = ties == TIES_RANDOM ? random_below(search->random, builder->longer->len) : 0;
-for (unsigned i = first; i < (ties == TIES_RANDOM ? first + 1 : builder->longer->len); i++) {
-const Trial *trial = &g_array_index(builder->longer, Trial, i);
-if (g_hash_table_add(builder->met, GSIZE_TO_POINTER(sequence_hash(&trial->sequence))))
-g_array_append_vals(builder->open, trial, 1);
-}
+    for (unsigned i = first; i < (ties == TIES_RANDOM ? first + 1 : builder->longer->len); i++) {
+        const Trial *trial = &g_array_index(builder->longer, Trial, i);
+        if (g_hash_table_add(builder->met, GSIZE_TO_POINTER(sequence_hash(&trial->sequence))))
+            g_array_append_vals(builder->open, trial, 1);
+    }
     g_array_set_size(builder->longer, 0);
 }
 
 static void plan(Search *search, Ties ties, const Trial *last, unsigned count) {
     Builder *builder = search->state;
     if (count == 0)
-        *builder = (Builder){g_array_new(false, false, sizeof(Trial)),
-                             g_array_new(false, false, sizeof(Trial)), g_hash_table_new(NULL, NULL)};
+        *builder =
+            (Builder){g_array_new(false, false, sizeof(Trial)),
+                      g_array_new(false, false, sizeof(Trial)), g_hash_table_new(NULL, NULL)};
     else
         take_round(search, ties, last, count);
     if (builder->open->len == 0) {
-        if (builder->begun++ == (ties == TIES_RANDOM ? (unsigned)search_setting(search, RESTARTS) : 1) ||
+        if (builder->begun++ ==
+                (ties == TIES_RANDOM ? (unsigned)search_setting(search, RESTARTS) : 1) ||
             space_room(search->space, &search->start.sequence) == 0)
             return;
         g_hash_table_remove_all(builder->met);
@@ -96,9 +98,11 @@ const Method method_gc_exh = {"gc-exh", "Greedy construction that pursues every 
                               sizeof(Builder), .plan = plan_all, .clear = clear};
 const Method method_gc_bf = {"gc-bf", "Greedy construction that pursues ties breadth first",
                              sizeof(Builder), .plan = plan_level, .clear = clear};
-const Method method_gc_10 = {"gc-10", "Greedy construction that breaks ties at random, 10 times",
-                             sizeof(Builder), .plan = plan_random, .clear = clear,
-                             .settings = {{"restarts", 10, 1, 1e6}}};
-const Method method_gc_50 = {"gc-50", "Greedy construction that breaks ties at random, 50 times",
-                             sizeof(Builder), .plan = plan_random, .clear = clear,
-                             .settings = {{"restarts", 50, 1, 1e6}}};
+const Method method_gc_10 = {
+    "gc-10",         "Greedy construction that breaks ties at random, 10 times",
+    sizeof(Builder), .plan = plan_random,
+    .clear = clear,  .settings = {{"restarts", 10, 1, 1e6}}};
+const Method method_gc_50 = {
+    "gc-50",         "Greedy construction that breaks ties at random, 50 times",
+    sizeof(Builder), .plan = plan_random,
+    .clear = clear,  .settings = {{"restarts", 50, 1, 1e6}}};

@@ -6,10 +6,10 @@ extern const Method method_auto, method_random, method_hc_steepest, method_hc_ra
     method_ga_50x50, method_ga_50x100, method_ga_variable, method_enumerate;
 
 const Method *const METHODS[] = {
-    &method_auto,  &method_random,      &method_hc_steepest, &method_hc_random, &method_hc_10,
-    &method_hc_50, &method_hc_adaptive, &method_gc_exh,      &method_gc_bf,     &method_gc_10,
-    &method_gc_50, &method_ga_50x50,    &method_ga_50x100,   &method_ga_variable, &method_enumerate,
-    NULL};
+    &method_auto,      &method_random,      &method_hc_steepest, &method_hc_random,
+    &method_hc_10,     &method_hc_50,       &method_hc_adaptive, &method_gc_exh,
+    &method_gc_bf,     &method_gc_10,       &method_gc_50,       &method_ga_50x50,
+    &method_ga_50x100, &method_ga_variable, &method_enumerate,   NULL};
 
 static bool is_named(const char *name, const char *text, size_t length) {
     return strncmp(name, text, length) == 0 && !name[length];
@@ -26,8 +26,9 @@ static bool read_setting(const char *text, Method *method, GError **error) {
         double value = setting->value = g_ascii_strtod(digits, &end);
         return (*digits && !*end && value >= setting->least && value <= setting->most &&
                 (setting->is_fraction || value == floor(value))) ||
-               fail(error, ERROR_USAGE, "'%s': %s is a %snumber from %.10g to %.10g", text, setting->name,
-                    setting->is_fraction ? "" : "whole ", setting->least, setting->most);
+               fail(error, ERROR_USAGE, "'%s': %s is a %snumber from %.10g to %.10g", text,
+                    setting->name, setting->is_fraction ? "" : "whole ", setting->least,
+                    setting->most);
     }
     return fail(error, ERROR_USAGE, "search %s has no setting '%.*s'; see `hone list searches`",
                 method->name, (int)length, text);

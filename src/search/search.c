@@ -9,7 +9,8 @@ static void *key_of(const Sequence *sequence) {
 }
 
 bool search_is_fresh(const Search *search, const Sequence *sequence) {
-    return !g_hash_table_contains(search->seen, key_of(sequence)) &&
+    return sequence->length <= MAX(search->space->longest, search->start.sequence.length) &&
+           !g_hash_table_contains(search->seen, key_of(sequence)) &&
            rules_allow(&search->space->rules, sequence);
 }
 
@@ -54,7 +55,8 @@ void search_hint(Search *search, const Sequence *hint) {
 
 /* Until the round is over, a trial's score is NAN if it is to be proposed. */
 void search_queue(Search *search, const Sequence *candidate) {
-    g_array_append_vals(search->round, &(Trial){*candidate, claim(search, candidate) ? (Score)NAN : 0}, 1);
+    g_array_append_vals(search->round,
+                        &(Trial){*candidate, claim(search, candidate) ? (Score)NAN : 0}, 1);
 }
 
 static void begin_round(Search *search) {

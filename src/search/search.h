@@ -86,7 +86,7 @@ void search_tell(Search *search, const Sequence *candidate, Score score, const H
 /* The rest is for methods. */
 void search_queue(Search *search, const Sequence *candidate);
 
-/* Neither proposed nor queued before, and within the rules. */
+/* Neither proposed nor queued before, and within the space and its rules. */
 bool search_is_fresh(const Search *search, const Sequence *sequence);
 
 static inline double search_setting(const Search *search, unsigned index) {

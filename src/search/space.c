@@ -12,8 +12,12 @@ enum { MOST_DRAWS = 1000 };
 
 Space *space_new(unsigned length, unsigned longest) {
     Space *space = g_new(Space, 1);
-    *space = (Space){g_array_new(false, false, sizeof(Symbol)), g_array_new(false, false, sizeof(Gene)),
-                     g_array_new(false, false, sizeof(Favourite)), g_array_new(false, false, sizeof(Sequence)), length, MIN(longest, SEQUENCE_CAPACITY)};
+    *space = (Space){g_array_new(false, false, sizeof(Symbol)),
+                     g_array_new(false, false, sizeof(Gene)),
+                     g_array_new(false, false, sizeof(Favourite)),
+                     g_array_new(false, false, sizeof(Sequence)),
+                     length,
+                     MIN(longest, SEQUENCE_CAPACITY)};
     return space;
 }
 
@@ -110,7 +114,8 @@ bool space_vary_gene(const Space *space, GRand *random, Gene *gene) {
 
 Sequence space_draw_string(const Space *space, GRand *random, unsigned length) {
     Sequence string = {length};
-    for (unsigned draw = 0; draw == 0 || (draw < MOST_DRAWS && !rules_allow(&space->rules, &string)); draw++)
+    for (unsigned draw = 0;
+         draw == 0 || (draw < MOST_DRAWS && !rules_allow(&space->rules, &string)); draw++)
         for (unsigned at = 0; at < length; at++)
             string.genes[at] = space_letter(space, random_below(random, space->letters->len));
     return string;

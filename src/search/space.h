@@ -35,6 +35,7 @@ typedef struct {
     unsigned length;    /* Of the strings of letters that the papers' searches move among. */
     unsigned longest;
     Rules rules;
+    bool is_of_strings; /* It holds nothing else, and searches in it are told trails. */
 } Space;
 
 Space *space_new(unsigned length, unsigned longest);

@@ -19,7 +19,7 @@ char *journal_new_file(const char *folder, const char *suffix) {
 }
 
 char *journal_supply(const char *folder, Hash job) {
-return g_strdup_printf("%s/supply-" HASH_FORMAT ".bc", folder, job);
+    return g_strdup_printf("%s/supply-" HASH_FORMAT ".bc", folder, job);
 }
 
 void journal_write(const char *folder, const Note *note) {

@@ -12,7 +12,7 @@
 #define PHASE_RECORD "record" /* Compile plainly, and save each unit. */
 #define PHASE_PLAIN "plain"   /* Compile plainly. */
 #define PHASE_SUPPLY "supply" /* Compile what journal_supply names in place of the source. */
-#define PHASE_TRIAL "trial" /* Replay the folder's TRIAL_LOCK in place of the lock. */
+#define PHASE_TRIAL "trial"   /* Replay the folder's TRIAL_LOCK in place of the lock. */
 #define TRIAL_LOCK "trial.lock"
 
 /* After the name of a unit's bitcode: a copy of its baseline object. */

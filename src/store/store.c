@@ -22,8 +22,8 @@ static const char SCHEMA[] =
     "                                  record BLOB NOT NULL);"
     "CREATE TABLE IF NOT EXISTS outputs (path TEXT PRIMARY KEY) WITHOUT ROWID;"
     "CREATE TABLE IF NOT EXISTS edges (key INTEGER PRIMARY KEY, state INTEGER NOT NULL);"
-"CREATE TABLE IF NOT EXISTS results (title TEXT NOT NULL UNIQUE, json TEXT NOT NULL);"
-"PRAGMA user_version = " G_STRINGIFY(STORE_VERSION) "; BEGIN";
+    "CREATE TABLE IF NOT EXISTS results (title TEXT NOT NULL UNIQUE, json TEXT NOT NULL);"
+    "PRAGMA user_version = " G_STRINGIFY(STORE_VERSION) "; BEGIN";
 
 struct Store {
     char *folder;
@@ -31,8 +31,8 @@ struct Store {
     sqlite3 *database;
     sqlite3_stmt *find_score;
     sqlite3_stmt *add_score;
-sqlite3_stmt *find_state;
-sqlite3_stmt *add_state;
+    sqlite3_stmt *find_state;
+    sqlite3_stmt *add_state;
     double committed;
     GMutex mutex;
 };
@@ -81,18 +81,19 @@ static bool open_database(Store *store, GError **error) {
     store->find_score = prepare(store, "SELECT score FROM probes WHERE key = ?");
     store->add_score = prepare(store, "INSERT OR REPLACE INTO probes VALUES (?, ?)");
     store->find_state = prepare(store, "SELECT state FROM edges WHERE key = ?");
-store->add_state = prepare(store, "INSERT OR REPLACE INTO edges VALUES (?, ?)");
-return (store->find_score && store->add_score && store->find_state && store->add_state) || complain(store, error);
+    store->add_state = prepare(store, "INSERT OR REPLACE INTO edges VALUES (?, ?)");
+    return (store->find_score && store->add_score && store->find_state && store->add_state) ||
+           complain(store, error);
 }
 
 static char *folder_beside(const char *lock_path) {
-g_autofree char *root = g_path_get_dirname(lock_path);
-return g_build_filename(root, ".hone", NULL);
+    g_autofree char *root = g_path_get_dirname(lock_path);
+    return g_build_filename(root, ".hone", NULL);
 }
 
 bool store_exists(const char *lock_path) {
-g_autofree char *folder = folder_beside(lock_path);
-return g_file_test(folder, G_FILE_TEST_IS_DIR);
+    g_autofree char *folder = folder_beside(lock_path);
+    return g_file_test(folder, G_FILE_TEST_IS_DIR);
 }
 
 Store *store_open(const char *lock_path, GError **error) {
@@ -107,8 +108,8 @@ Store *store_open(const char *lock_path, GError **error) {
 void store_close(Store *store) {
     sqlite3_finalize(store->find_score);
     sqlite3_finalize(store->add_score);
-sqlite3_finalize(store->find_state);
-sqlite3_finalize(store->add_state);
+    sqlite3_finalize(store->find_state);
+    sqlite3_finalize(store->add_state);
     if (store->database)
         sqlite3_exec(store->database, "COMMIT", NULL, NULL, NULL);
     sqlite3_close(store->database);

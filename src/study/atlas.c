@@ -37,12 +37,14 @@ uint64_t atlas_count_sequences(unsigned letters, unsigned length) {
 Sequence atlas_decode(const Study *study, uint64_t code, unsigned length) {
     Sequence string = {length};
     for (unsigned at = length; at-- > 0; code /= study->space->letters->len)
-        string.genes[at] = space_letter(study->space, (unsigned)(code % study->space->letters->len));
+        string.genes[at] =
+            space_letter(study->space, (unsigned)(code % study->space->letters->len));
     return string;
 }
 
 static uint64_t code_of_edge(const Level *level, size_t edge) {
-    return g_array_index(level->codes, uint64_t, edge / level->letters) * level->letters + edge % level->letters;
+    return g_array_index(level->codes, uint64_t, edge / level->letters) * level->letters +
+           edge % level->letters;
 }
 
 static void expand_run(unsigned index, void *data) {
@@ -60,12 +62,14 @@ static void expand_run(unsigned index, void *data) {
 /* `known` gives each state's hash its number plus 1. */
 static uint32_t add_state(const Atlas *atlas, GHashTable *known, Arrival arrival) {
     g_array_append_val(atlas->scores, arrival.score);
-    g_hash_table_insert(known, GSIZE_TO_POINTER(arrival.state), GUINT_TO_POINTER(atlas->scores->len));
+    g_hash_table_insert(known, GSIZE_TO_POINTER(arrival.state),
+                        GUINT_TO_POINTER(atlas->scores->len));
     return atlas->scores->len - 1;
 }
 
 /* Returns the next level's codes, or NULL if time is up. */
-static GArray *expand(Study *study, const Atlas *atlas, GHashTable *known, const GArray *codes, unsigned depth) {
+static GArray *expand(Study *study, const Atlas *atlas, GHashTable *known, const GArray *codes,
+                      unsigned depth) {
     size_t edges = (size_t)codes->len * atlas->letters;
     g_autofree Arrival *arrivals = g_new(Arrival, edges);
     unsigned run = CLAMP(codes->len / (study->options->jobs * RUNS_PER_JOB), 1, LONGEST_RUN);
@@ -75,7 +79,9 @@ static GArray *expand(Study *study, const Atlas *atlas, GHashTable *known, const
         return NULL;
     GArray *reached = g_array_new(false, false, sizeof(uint64_t));
     for (size_t edge = 0; edge < edges; edge++) {
-        uint32_t state = GPOINTER_TO_UINT(g_hash_table_lookup(known, GSIZE_TO_POINTER(arrivals[edge].state))) - 1;
+        uint32_t state =
+            GPOINTER_TO_UINT(g_hash_table_lookup(known, GSIZE_TO_POINTER(arrivals[edge].state))) -
+            1;
         if (state == G_MAXUINT32) {
             state = add_state(atlas, known, arrivals[edge]);
             g_array_append_vals(reached, &(uint64_t){code_of_edge(&level, edge)}, 1);
@@ -97,27 +103,34 @@ static bool refuse(const Study *study, const char *reason, GError **error) {
     unsigned letters = study->space->letters->len;
     unsigned length = study->space->length;
     uint64_t count = atlas_count_sequences(letters, length);
-    g_autofree char *size = count ? g_strdup_printf("%" PRIu64, count) : g_strdup_printf("%.3g", pow(letters, length));
-    return fail(error, ERROR_FAILED,
-                "this %u-of-%u space is too large: it has %s sequences, %s.\n"
-                "  Use a shorter --length or a smaller --pool (`hone study subspace` chooses one),\n"
-                "  or search it with `hone study compare`.", length, letters, size, reason);
+    g_autofree char *size =
+        count ? g_strdup_printf("%" PRIu64, count) : g_strdup_printf("%.3g", pow(letters, length));
+    return fail(
+        error, ERROR_FAILED,
+        "this %u-of-%u space is too large: it has %s sequences, %s.\n"
+        "  Use a shorter --length or a smaller --pool (`hone study subspace` chooses one),\n"
+        "  or search it with `hone study compare`.",
+        length, letters, size, reason);
 }
 
 static bool check_forecast(const Study *study, double states, double seconds_each, GError **error) {
     double seconds = states * seconds_each;
-    g_autofree char *reason = g_strdup_printf("which would reach about %.2g states in %.2g hours%s", states, seconds / 3600,
-    states <= MOST_STATES ? " (a longer --budget allows that)" : "");
-    return (states <= MOST_STATES && seconds <= MAX(MOST_SECONDS, study->options->budget)) || refuse(study, reason, error);
+    g_autofree char *reason = g_strdup_printf(
+        "which would reach about %.2g states in %.2g hours%s", states, seconds / 3600,
+        states <= MOST_STATES ? " (a longer --budget allows that)" : "");
+    return (states <= MOST_STATES && seconds <= MAX(MOST_SECONDS, study->options->budget)) ||
+           refuse(study, reason, error);
 }
 
 Atlas *atlas_explore(Study *study, uint64_t most, GError **error) {
     g_autoptr(Atlas) atlas = g_new(Atlas, 1);
     unsigned letters = study->space->letters->len;
-    *atlas = (Atlas){letters, study->space->length, atlas_count_sequences(letters, study->space->length),
-                     g_array_new(false, false, sizeof(Score)), g_array_new(false, true, sizeof(uint32_t))};
+    *atlas = (Atlas){
+        letters, study->space->length, atlas_count_sequences(letters, study->space->length),
+        g_array_new(false, false, sizeof(Score)), g_array_new(false, true, sizeof(uint32_t))};
     if (atlas->sequences == 0 || atlas->sequences > most) {
-        g_autofree char *reason = g_strdup_printf("and the most here is %" PRIu64, MIN(most, G_MAXINT64));
+        g_autofree char *reason =
+            g_strdup_printf("and the most here is %" PRIu64, MIN(most, G_MAXINT64));
         refuse(study, reason, error);
         return NULL;
     }
@@ -136,7 +149,9 @@ Atlas *atlas_explore(Study *study, uint64_t most, GError **error) {
             return NULL;
         /* The first level says little of the growth to come. */
         if (depth > 0 && codes->len &&
-            !check_forecast(study, forecast(atlas->scores->len, codes->len, (double)codes->len / before->len, atlas->length - depth - 1),
+            !check_forecast(study,
+                            forecast(atlas->scores->len, codes->len,
+                                     (double)codes->len / before->len, atlas->length - depth - 1),
                             (clock_now() - start) / codes->len, error))
             return NULL;
     }

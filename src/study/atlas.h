@@ -1,4 +1,5 @@
-/* Every state that a study's sequences reach, with its score and where each letter leads from it. */
+/* Every state that a study's sequences reach, with its score and where each letter leads from it.
+ */
 #pragma once
 
 #include "study/study.h"
@@ -11,7 +12,7 @@ typedef struct {
     unsigned length;
     uint64_t sequences; /* letters to the power of length. */
     GArray *scores;     /* Score, by state. */
-    GArray *next;       /* uint32_t, by state and then letter; not for those that need every step. */
+    GArray *next; /* uint32_t, by state and then letter; not for those that need every step. */
 } Atlas;
 
 /* How many sequences there are, or 0 if more than can be counted. */

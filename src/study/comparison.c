@@ -45,11 +45,14 @@ static json_t *json_attempt(const Study *study, const Attempt *attempt) {
     json_t *improvements = json_array();
     for (unsigned i = 0; i < attempt->improvements->len; i++) {
         const Improvement *step = &g_array_index(attempt->improvements, Improvement, i);
-        json_array_append_new(improvements, json_pack("[Io]", (json_int_t)step->probes, json_score(step->score)));
+        json_array_append_new(improvements,
+                              json_pack("[Io]", (json_int_t)step->probes, json_score(step->score)));
     }
-    return json_pack("{sI sI so so sI so so}", "seed", (json_int_t)attempt->seed, "probes", (json_int_t)attempt->probes,
-                     "score", json_score(attempt_score_at(attempt, G_MAXINT)), "sequence", study_spell(study, &attempt->best),
-                     "rejected", (json_int_t)attempt->rejected, "rejected_sequence",
+    return json_pack("{sI sI so so sI so so}", "seed", (json_int_t)attempt->seed, "probes",
+                     (json_int_t)attempt->probes, "score",
+                     json_score(attempt_score_at(attempt, G_MAXINT)), "sequence",
+                     study_spell(study, &attempt->best), "rejected", (json_int_t)attempt->rejected,
+                     "rejected_sequence",
                      attempt->rejected ? study_spell(study, &attempt->first_rejected) : json_null(),
                      "improvements", improvements);
 }
@@ -63,21 +66,25 @@ static json_t *json_entrant(const Study *study, Entrant entrant, const GArray *a
     json_t *reaches = json_object();
     for (unsigned i = 0; i < attempts->len; i += entrant.count) {
         Entrant other = {&g_array_index(attempts, Attempt, i), entrant.count};
-        json_object_set_new(reaches, other.first->method->name,
-                            json_score(median(entrant, probes_to_reach, median(other, score_at, G_MAXINT))));
+        json_object_set_new(
+            reaches, other.first->method->name,
+            json_score(median(entrant, probes_to_reach, median(other, score_at, G_MAXINT))));
     }
     json_t *runs = json_array();
     for (unsigned i = 0; i < entrant.count; i++)
         json_array_append_new(runs, json_attempt(study, entrant.first + i));
     return json_pack("{ss so so so so so}", "name", entrant.first->method->name, "score",
                      json_score(median(entrant, score_at, G_MAXINT)), "probes",
-                     json_score(median(entrant, probes_used, 0)), "at", at, "reaches", reaches, "runs", runs);
+                     json_score(median(entrant, probes_used, 0)), "at", at, "reaches", reaches,
+                     "runs", runs);
 }
 
 json_t *comparison_summarise(const Study *study, const GArray *attempts, unsigned seeds) {
     json_t *searches = json_array();
     for (unsigned i = 0; i < attempts->len; i += seeds)
-        json_array_append_new(searches, json_entrant(study, (Entrant){&g_array_index(attempts, Attempt, i), seeds}, attempts));
+        json_array_append_new(
+            searches,
+            json_entrant(study, (Entrant){&g_array_index(attempts, Attempt, i), seeds}, attempts));
     return json_pack("{si so}", "seeds", (int)seeds, "searches", searches);
 }
 
@@ -110,5 +117,6 @@ json_t *comparison_choose_subspace(const Study *study, const GArray *attempts, u
         json_object_set_new(counts, letter, json_integer(frequency->count));
         g_string_append(pool, i < size ? letter : "");
     }
-    return json_pack("{si ss so}", "climbs", (int)attempts->len, "subspace", pool->str, "counts", counts);
+    return json_pack("{si ss so}", "climbs", (int)attempts->len, "subspace", pool->str, "counts",
+                     counts);
 }

@@ -40,9 +40,11 @@ GArray *contest_run(Study *study, const GArray *methods, unsigned seeds, GError 
     g_autoptr(GArray) attempts = g_array_new(false, false, sizeof(Attempt));
     g_array_set_clear_func(attempts, attempt_clear);
     for (unsigned i = 0; i < methods->len * seeds; i++)
-        g_array_append_vals(attempts,
-                            &(Attempt){&g_array_index(methods, Method, i / seeds), study->options->seed + i % seeds,
-                                       .improvements = g_array_new(false, false, sizeof(Improvement))}, 1);
+        g_array_append_vals(
+            attempts,
+            &(Attempt){&g_array_index(methods, Method, i / seeds), study->options->seed + i % seeds,
+                       .improvements = g_array_new(false, false, sizeof(Improvement))},
+            1);
     crew_run(study->project->prober->crew, attempts->len, run_attempt, &(Contest){study, attempts});
     return study_check_time(study, error) ? g_steal_pointer(&attempts) : NULL;
 }

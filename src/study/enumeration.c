@@ -23,7 +23,8 @@ static GArray *extend(const Study *study, const Atlas *atlas, const GArray *bund
     for (unsigned i = 0; i < bundles->len; i++) {
         for (unsigned letter = 0; letter < atlas->letters; letter++) {
             Bundle bundle = g_array_index(bundles, Bundle, i);
-            if (!rules_advance(&study->space->rules, space_letter(study->space, letter).kind, &bundle.memory))
+            if (!rules_advance(&study->space->rules, space_letter(study->space, letter).kind,
+                               &bundle.memory))
                 continue;
             bundle.state = atlas_step(atlas, bundle.state, letter);
             bundle.first = bundle.first * atlas->letters + letter;
@@ -32,7 +33,8 @@ static GArray *extend(const Study *study, const Atlas *atlas, const GArray *bund
             if (position)
                 g_array_index(longer, Bundle, position - 1).count += bundle.count;
             else
-                g_hash_table_insert(positions, key, GUINT_TO_POINTER(g_array_append_val(longer, bundle)->len));
+                g_hash_table_insert(positions, key,
+                                    GUINT_TO_POINTER(g_array_append_val(longer, bundle)->len));
         }
     }
     return longer;
@@ -49,7 +51,8 @@ static char *spell_score(Score score, char *digits) {
 }
 
 static json_t *spell_first(const Study *study, const Bundle *bundle) {
-    Sequence string = bundle ? atlas_decode(study, bundle->first, study->space->length) : (Sequence){0};
+    Sequence string =
+        bundle ? atlas_decode(study, bundle->first, study->space->length) : (Sequence){0};
     return bundle ? study_spell(study, &string) : json_null();
 }
 
@@ -64,7 +67,8 @@ json_t *enumeration_summarise(const Study *study, const Atlas *atlas) {
     json_t *histogram = json_object();
     const Bundle *best = NULL, *worst = NULL, *failed = NULL;
     json_int_t sequences = 0, rejected = 0;
-    for (const Bundle *bundle = (const Bundle *)bundles->data; bundle < (const Bundle *)bundles->data + bundles->len; bundle++) {
+    for (const Bundle *bundle = (const Bundle *)bundles->data;
+         bundle < (const Bundle *)bundles->data + bundles->len; bundle++) {
         if (!rules_may_end(&study->space->rules, bundle->memory))
             continue;
         sequences += (json_int_t)bundle->count;
@@ -76,13 +80,15 @@ json_t *enumeration_summarise(const Study *study, const Atlas *atlas) {
         best = best ? best : bundle;
         worst = bundle;
         char key[G_ASCII_DTOSTR_BUF_SIZE];
-        json_int_t before = json_integer_value(json_object_get(histogram, spell_score(atlas_score(atlas, bundle->state), key)));
+        json_int_t before = json_integer_value(
+            json_object_get(histogram, spell_score(atlas_score(atlas, bundle->state), key)));
         json_object_set_new(histogram, key, json_integer(before + (json_int_t)bundle->count));
     }
-    return json_pack("{sI si so so so so sI so so}", "sequences", sequences, "states", (int)atlas->scores->len - 1,
-                     "best", json_score(atlas_score(atlas, best ? best->state : STATE_FAILED)),
-                     "best_sequence", spell_first(study, best),
-                     "worst", json_score(atlas_score(atlas, worst ? worst->state : STATE_FAILED)),
+    return json_pack("{sI si so so so so sI so so}", "sequences", sequences, "states",
+                     (int)atlas->scores->len - 1, "best",
+                     json_score(atlas_score(atlas, best ? best->state : STATE_FAILED)),
+                     "best_sequence", spell_first(study, best), "worst",
+                     json_score(atlas_score(atlas, worst ? worst->state : STATE_FAILED)),
                      "worst_sequence", spell_first(study, worst), "rejected", rejected,
                      "rejected_sequence", spell_first(study, failed), "histogram", histogram);
 }
@@ -100,7 +106,8 @@ static const char *ending_of(const Export *export, uint32_t state) {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
     Score score = atlas_score(export->atlas, state);
     if (!export->endings[state])
-        export->endings[state] = g_strconcat(",", score == SCORE_FAILED ? "" : spell_score(score, digits), "\n", NULL);
+        export->endings[state] =
+            g_strconcat(",", score == SCORE_FAILED ? "" : spell_score(score, digits), "\n", NULL);
     return export->endings[state];
 }
 
@@ -109,7 +116,9 @@ static void write_rows(const Export *export, uint32_t state, unsigned memory, un
     gsize length = export->row->len;
     if (depth == export->atlas->length) {
         if (rules_may_end(&space->rules, memory))
-            (void)fputs_unlocked(g_string_append(export->row, ending_of(export, state))->str + (*export->row->str == ' '), export->file);
+            (void)fputs_unlocked(g_string_append(export->row, ending_of(export, state))->str +
+                                     (*export->row->str == ' '),
+                                 export->file);
         return;
     }
     for (unsigned letter = 0; letter < export->atlas->letters && !interrupt_pending(); letter++) {
@@ -124,22 +133,26 @@ static void write_table(const Study *study, const Atlas *atlas, FILE *file) {
     const Pool *pool = &study->options->bounds.pool;
     g_autoptr(Words) letters = words_new();
     for (unsigned letter = 0; letter < atlas->letters; letter++) {
-        g_autofree char *text = string_format(&(Sequence){1, {space_letter(study->space, letter)}}, pool);
+        g_autofree char *text =
+            string_format(&(Sequence){1, {space_letter(study->space, letter)}}, pool);
         g_ptr_array_add(letters, g_strconcat(pool->letters ? "" : " ", text, NULL));
     }
     g_autoptr(GPtrArray) endings = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_set_size(endings, (int)atlas->scores->len);
     g_autoptr(GString) row = g_string_new(NULL);
     (void)fputs("sequence,score\n", file);
-    write_rows(&(Export){study, atlas, letters, (char **)endings->pdata, row, file}, STATE_ROOT, 0, 0);
+    write_rows(&(Export){study, atlas, letters, (char **)endings->pdata, row, file}, STATE_ROOT, 0,
+               0);
 }
 
 bool enumeration_export(const Study *study, const Atlas *atlas, const char *path, GError **error) {
     g_autofree char *real = realpath(path, NULL);
-    bool is_stream = g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    bool is_stream =
+        g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
     g_autofree char *draft = g_strconcat(real ? real : path, ".XXXXXX", NULL);
-    int descriptor = is_stream ? open(path, O_WRONLY | O_CLOEXEC) : g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
-FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    int descriptor = is_stream ? open(path, O_WRONLY | O_CLOEXEC)
+                               : g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     if (!file)
         return fail(error, ERROR_FAILED, "cannot write %s: %s", path, g_strerror(errno));
     write_table(study, atlas, file);

@@ -15,13 +15,19 @@ Study *study_open(const Options *options, GError **error) {
     if (!judge_open(&judge, project, bare, error))
         return NULL;
     Study *study = g_new(Study, 1);
-    *study = (Study){options, project, judge, g_ptr_array_new(),
-                     space_of_strings(&options->bounds, &((Unit *)project->units->pdata[0])->job->target),
-                     options->budget > 0 ? project->start + options->budget : G_MAXDOUBLE};
+    *study = (Study){
+        options,
+        project,
+        judge,
+        g_ptr_array_new(),
+        space_of_strings(&options->bounds, &((Unit *)project->units->pdata[0])->job->target),
+        options->budget > 0 ? project->start + options->budget : G_MAXDOUBLE};
     g_mutex_init(&study->mutex);
-    study->progress = (Progress){"scoring sequences", .deadline = options->budget > 0 ? study->deadline : 0};
+    study->progress =
+        (Progress){"scoring sequences", .deadline = options->budget > 0 ? study->deadline : 0};
     for (unsigned i = 0; i < project->units->len; i++)
-        if (!judge.workload || census_of_unit(workload_standing(judge.workload), project->units->pdata[i]) > 0)
+        if (!judge.workload ||
+            census_of_unit(workload_standing(judge.workload), project->units->pdata[i]) > 0)
             g_ptr_array_add(study->units, project->units->pdata[i]);
     project->prober->deadline = study->deadline;
     project = NULL;
@@ -31,7 +37,8 @@ Study *study_open(const Options *options, GError **error) {
 bool study_close(Study *study, bool restores, GError **error) {
     Project *project = study->project;
     bool done = true;
-    if (build_is_in_place(project->build) && (study->judge.workload || project->lock->entries->len)) {
+    if (build_is_in_place(project->build) &&
+        (study->judge.workload || project->lock->entries->len)) {
         project_announce(project, "building again");
         build_discard(project->build);
         done = !restores || build_run(project->build, NULL, error);
@@ -72,11 +79,14 @@ static Score score_stock(const Study *study) {
         const Unit *unit = study->units->pdata[i];
         recipes[unit->number] = stock;
         if (!study->judge.workload)
-            total += study->options->objective->of_object ? (Score)unit->size : judge_recipe(&study->judge, unit, stock);
+            total += study->options->objective->of_object
+                         ? (Score)unit->size
+                         : judge_recipe(&study->judge, unit, stock);
     }
     g_auto(Census) census = {0};
     if (study->judge.workload)
-        total = workload_count(study->judge.workload, recipes, &census, NULL) ? census.total : SCORE_FAILED;
+        total = workload_count(study->judge.workload, recipes, &census, NULL) ? census.total
+                                                                              : SCORE_FAILED;
     return total;
 }
 
@@ -87,7 +97,8 @@ json_t *study_describe(Study *study) {
     letters_read(REFERENCE_SEQUENCE, &reference, NULL);
     Score bare = study_score(study, &(Sequence){0}, trail);
     Score fixed = study_score(study, &reference, trail);
-    study->progress = (Progress){study->progress.activity, .baseline = fixed, .deadline = study->progress.deadline};
+    study->progress = (Progress){study->progress.activity, .baseline = fixed,
+                                 .deadline = study->progress.deadline};
     const Workload *workload = study->judge.workload;
     return json_pack("{ss ss ss si so so so so}", "objective", options->objective->name, "unit",
                      options->objective->unit, "pool", options->bounds.pool.name, "length",

@@ -22,7 +22,8 @@ typedef struct {
     bool *has_equal;
 } Surroundings;
 
-static void look_along(const Terrain *terrain, const Surroundings *around, size_t first, size_t stride) {
+static void look_along(const Terrain *terrain, const Surroundings *around, size_t first,
+                       size_t stride) {
     const uint32_t *heights = terrain->heights;
     size_t end = first + stride * terrain->letters;
     size_t lowest = first;
@@ -57,7 +58,8 @@ static void look_around(const Terrain *terrain, const Surroundings *around) {
 static void widen(const Terrain *terrain, const uint32_t *near, uint32_t *wider) {
     memcpy(wider, near, terrain->size * sizeof *near);
     size_t stride = 1;
-    for (unsigned position = 0; position < terrain->length; position++, stride *= terrain->letters) {
+    for (unsigned position = 0; position < terrain->length;
+         position++, stride *= terrain->letters) {
         size_t span = stride * terrain->letters;
         for (size_t block = 0; block < terrain->size; block += span) {
             for (size_t first = block; first < block + stride; first++) {
@@ -100,7 +102,8 @@ Relief terrain_survey(const Terrain *terrain) {
     g_autofree uint16_t *lower = g_new0(uint16_t, terrain->size);
     g_autofree bool *has_equal = g_new0(bool, terrain->size);
     look_around(terrain, &(Surroundings){lowest, lower, has_equal});
-    Relief relief = {counts_new(terrain->levels), counts_new(terrain->levels), NULL, counts_new(1), counts_new(1)};
+    Relief relief = {counts_new(terrain->levels), counts_new(terrain->levels), NULL, counts_new(1),
+                     counts_new(1)};
     g_autoptr(GArray) minima = g_array_new(false, false, sizeof(uint32_t));
     for (uint32_t at = 0; at < terrain->size; at++) {
         unsigned steps = 0;
@@ -118,7 +121,8 @@ Relief terrain_survey(const Terrain *terrain) {
 }
 
 void relief_clear(Relief *relief) {
-    GArray *all[] = {relief->strict, relief->nonstrict, relief->depths, relief->steps, relief->choices};
+    GArray *all[] = {relief->strict, relief->nonstrict, relief->depths, relief->steps,
+                     relief->choices};
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         g_array_unref(all[i]);
 }

@@ -41,8 +41,8 @@ void process_detach(void *unused) {
 }
 
 void process_detach_to_measure(void *unused) {
-process_detach(unused);
-personality(ADDR_NO_RANDOMIZE);
+    process_detach(unused);
+    personality(ADDR_NO_RANDOMIZE);
 }
 
 bool process_drain(int pipe, GString *output, int wait_milliseconds) {
@@ -90,19 +90,21 @@ bool process_run(const Command *command, Outcome *outcome, GError **error) {
         return false;
     GSpawnFlags flags = G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_LEAVE_DESCRIPTORS_OPEN |
                         G_SPAWN_CLOEXEC_PIPES | G_SPAWN_SEARCH_PATH_FROM_ENVP |
-                        (command->detached ? G_SPAWN_DEFAULT : G_SPAWN_CHILD_INHERITS_STDIN) | (command->is_measured ? G_SPAWN_STDERR_TO_DEV_NULL : G_SPAWN_DEFAULT);
-GSpawnChildSetupFunc setup = command->is_measured ? process_detach_to_measure : process_detach;
+                        (command->detached ? G_SPAWN_DEFAULT : G_SPAWN_CHILD_INHERITS_STDIN) |
+                        (command->is_measured ? G_SPAWN_STDERR_TO_DEV_NULL : G_SPAWN_DEFAULT);
+    GSpawnChildSetupFunc setup = command->is_measured ? process_detach_to_measure : process_detach;
     GPid child;
     bool started = g_spawn_async_with_pipes_and_fds(
         command->directory, command->argv, command->environment, flags,
-        command->detached ? setup : NULL, NULL, -1, command->detached ? pipe[1] : -1, command->is_measured ? -1 : pipe[1], NULL, NULL, 0, &child, NULL, NULL, NULL, error);
+        command->detached ? setup : NULL, NULL, -1, command->detached ? pipe[1] : -1,
+        command->is_measured ? -1 : pipe[1], NULL, NULL, 0, &child, NULL, NULL, NULL, error);
     close(pipe[1]);
     if (started) {
         GString *output = g_string_new(NULL);
         outcome_clear(outcome);
         outcome->status = await(command, child, pipe[0], output);
         outcome->size = output->len;
-outcome->output = g_string_free(output, false);
+        outcome->output = g_string_free(output, false);
     }
     close(pipe[0]);
     return started && (!interrupt_pending() || fail(error, ERROR_INTERRUPTED, "interrupted"));

@@ -11,15 +11,15 @@ typedef struct {
      * along with standard error. Otherwise only standard error is captured. */
     bool detached;
     double timeout; /* Seconds; 0 for none. */
-/* With `detached`: standard error is dropped, and addresses are the same on every run. */
-bool is_measured;
-size_t most_output; /* Bytes after which it is killed; 0 for no limit. */
+    /* With `detached`: standard error is dropped, and addresses are the same on every run. */
+    bool is_measured;
+    size_t most_output; /* Bytes after which it is killed; 0 for no limit. */
 } Command;
 
 typedef struct {
     int status; /* The exit status, or 128 plus the signal that ended it. */
     char *output;
-size_t size; /* Of `output`, which may hold any bytes. */
+    size_t size; /* Of `output`, which may hold any bytes. */
 } Outcome;
 
 void outcome_clear(Outcome *outcome);

@@ -36,7 +36,7 @@ static const Option OPTIONS[] = {
      "-iquote -idirafter -iprefix -iwithprefix -iwithprefixbefore -isysroot -ivfsoverlay "
      "-cxx-isystem -Xclang -Xlinker -Xassembler -Xpreprocessor -Xanalyzer -mllvm -target -arch "
      "-J -module-dir -module-suffix -Xflang -mmlir -fintrinsic-modules-path "
-"--sysroot --param --config -dumpdir -resource-dir -rpath -mthread-model -meabi",
+     "--sysroot --param --config -dumpdir -resource-dir -rpath -mthread-model -meabi",
      true, ROLE_NONE, NULL},
     {"-o*", false, ROLE_OUTPUT, NULL},
     {"-x*", false, ROLE_LANGUAGE, NULL},
@@ -53,9 +53,9 @@ static const Option OPTIONS[] = {
     {"-fno-integrated-as -no-integrated-as --driver-mode=*", false, ROLE_NONE, REASON_CODEGEN},
 };
 
-static const char SOURCE_SUFFIXES[] = ".c .i .cc .cp .cpp .cxx .c++ .C .CC .CPP .CXX .ii "
-".f .for .fpp .f77 .f90 .f95 .f03 .f08 .f18 .F .FOR .FPP .F77 .F90 .F95 .F03 .F08 .F18";
-
+static const char SOURCE_SUFFIXES[] =
+    ".c .i .cc .cp .cpp .cxx .c++ .C .CC .CPP .CXX .ii "
+    ".f .for .fpp .f77 .f90 .f95 .f03 .f08 .f18 .F .FOR .FPP .F77 .F90 .F95 .F03 .F08 .F18";
 
 /* What the arguments so far have established. */
 typedef struct {

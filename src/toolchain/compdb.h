@@ -6,7 +6,7 @@
 
 typedef struct {
     char *directory;
-    Words *arguments; /* Without the compiler and any launcher before it. */
+    Words *arguments;   /* Without the compiler and any launcher before it. */
     const char *driver; /* Ours, for the language of the compiler named. */
 } CompileCommand;
 

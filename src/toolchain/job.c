@@ -43,7 +43,7 @@ static const Flag FLAGS[] = {
     {"-I -isystem -iquote -idirafter -iprefix -iwithprefix -iwithprefixbefore -isysroot -include "
      "-include-pch -imacros -internal-* -c-isystem -cxx-isystem -ivfsoverlay -resource-dir "
      "-J -module-dir -fintrinsic-modules-path "
-"-dumpdir -main-file-name -split-dwarf-file -ferror-limit",
+     "-dumpdir -main-file-name -split-dwarf-file -ferror-limit",
      true, KIND_INERT, 0, NULL},
     {"-I* -J* -W* -w -pedantic* -fcolor-diagnostics -fdiagnostics-* -fno-diagnostics-* "
      "-fno-caret-diagnostics -fmessage-length=* -fdebug-compilation-dir=* -object-file-name=* "
@@ -52,9 +52,11 @@ static const Flag FLAGS[] = {
      false, KIND_INERT, 0, NULL},
     {"-flto* -ffat-lto-objects -fembed-bitcode*", false, KIND_CODE, 0, REASON_LTO},
     {"-fsanitize* -coverage-* -fprofile-instrument=* -fcoverage-mapping -fmemory-profile* -pg "
-     "-fprofile-generate* -finstrument-function* -fxray-* -fpseudo-probe-* -fexperimental-sanitize-* -falloc-token*",
+     "-fprofile-generate* -finstrument-function* -fxray-* -fpseudo-probe-* "
+     "-fexperimental-sanitize-* -falloc-token*",
      false, KIND_CODE, 0, REASON_INSTRUMENTED},
-    {"-fprofile-use* -fprofile-instrument-use* -fprofile-sample-use*", false, KIND_CODE, 0, REASON_PROFILE},
+    {"-fprofile-use* -fprofile-instrument-use* -fprofile-sample-use*", false, KIND_CODE, 0,
+     REASON_PROFILE},
     {"-load -plugin* -add-plugin -fpass-plugin=*", false, KIND_CODE, 0, REASON_PLUGIN},
     {"-fmodules -fmodule-* -emit-module*", false, KIND_CODE, 0, REASON_MODULES},
     {"-Rpass* -opt-record-* -ftime-* -stats-file=* -print-stats -record-command-line "
@@ -63,7 +65,7 @@ static const Flag FLAGS[] = {
     {"-fveclib=* -fenable-matrix -mthread-model -disable-llvm-* -fopenmp-targets=* -fcuda-* "
      "--offload-* -fsycl-* -fmerge-functions -mlink-* -fextend-variable-liveness* -fms-hotpatch "
      "-floop-interchange -fexperimental-loop-fusion "
-"-fbasic-block-* -fsplit-machine-functions -fjmc -no-integrated-as -exception-model=*",
+     "-fbasic-block-* -fsplit-machine-functions -fjmc -no-integrated-as -exception-model=*",
      false, KIND_CODE, 0, REASON_CODEGEN},
 };
 
@@ -76,8 +78,9 @@ static const char KEPT_OPTIONS[] =
 
 /* All that flang tells its back end which the IR does not. */
 static const char FLANG_BACK_END[] =
-"-triple -target-cpu -tune-cpu -target-feature -mrelocation-model -pic-level -pic-is-pie -mcmodel=* "
-"-mlarge-data-threshold=* -O* -mllvm -split-dwarf-file -fno-verbose-asm";
+    "-triple -target-cpu -tune-cpu -target-feature -mrelocation-model -pic-level -pic-is-pie "
+    "-mcmodel=* "
+    "-mlarge-data-threshold=* -O* -mllvm -split-dwarf-file -fno-verbose-asm";
 
 static const char PROBE_SOURCES[] = "(^|/)conftest\\.[a-z+]+$|/CMakeTmp/|/CMakeScratch/|"
                                     "CompilerId|CompilerABI\\.|/meson-private/";
@@ -127,7 +130,7 @@ static size_t read_flag(Job *job, const char *const *argv) {
     for (size_t i = 0; i < span && flag->kind != KIND_OWN; i++) {
         words_add(flag->kind == KIND_DEPENDENCY ? job->dependency_options : job->shared, argv[i]);
         if (job->is_fortran ? word_matches(argv[0], FLANG_BACK_END) : flag->kind != KIND_DEPENDENCY)
-words_add(job->back_end, argv[i]);
+            words_add(job->back_end, argv[i]);
         if (flag->kind == KIND_CODE)
             job->flags = hash_text(job->flags, argv[i]);
     }
@@ -183,8 +186,8 @@ Job *job_parse(const char *const *argv, const char *directory) {
     *job = (Job){.argv = words_new(),
                  .directory = g_strdup(directory),
                  .shared = words_new(),
-.back_end = words_new(),
-.is_fortran = g_str_equal(argv[1], "-fc1"),
+                 .back_end = words_new(),
+                 .is_fortran = g_str_equal(argv[1], "-fc1"),
                  .dependency_options = words_new(),
                  .language = "",
                  .target = {"", "", "", "", "pic", "", "0"},
@@ -193,7 +196,7 @@ Job *job_parse(const char *const *argv, const char *directory) {
     words_add_all(job->argv, argv);
     const char *const *kept = words_of(job->argv);
     words_add(job->shared, kept[0]);
-words_add_all(job->back_end, job->is_fortran ? WORDS(CLANG_C, "-cc1") : WORDS(kept[0]));
+    words_add_all(job->back_end, job->is_fortran ? WORDS(CLANG_C, "-cc1") : WORDS(kept[0]));
 
     /* The source follows `-x LANGUAGE`; only flags that clang adds by itself come after it. */
     for (size_t i = 1; kept[i];) {
@@ -212,7 +215,7 @@ words_add_all(job->back_end, job->is_fortran ? WORDS(CLANG_C, "-cc1") : WORDS(ke
 void job_free(Job *job) {
     g_ptr_array_unref(job->argv);
     g_ptr_array_unref(job->shared);
-g_ptr_array_unref(job->back_end);
+    g_ptr_array_unref(job->back_end);
     g_ptr_array_unref(job->dependency_options);
     g_ptr_array_unref(job->options);
     g_string_free(job->features, true);

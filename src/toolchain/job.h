@@ -1,12 +1,11 @@
-/* One compile job of clang's plan (`clang -cc1` or `flang -fc1`): one source to one object or assembly file. */
+/* One compile job of clang's plan (`clang -cc1` or `flang -fc1`): one source to one object or
+ * assembly file. */
 #pragma once
 
 #include "support/hash.h"
 #include "support/target.h"
 #include "support/words.h"
 #include "toolchain/drivers.h"
-
-
 
 #define SOURCE_LANGUAGES "c c++ cpp-output c++-cpp-output f95 f95-cpp-input"
 
@@ -19,13 +18,13 @@ typedef struct {
     char *directory; /* Where it runs. */
     Words *shared;   /* Without action, input, outputs and dependency options. */
     Words *back_end; /* Likewise, for clang to compile its bitcode. */
-Words *dependency_options;
+    Words *dependency_options;
     const char *language;
     const char *source;
     const char *outputs[OUTPUT_COUNT]; /* NULL where not asked for. */
     const char *dependency_file;       /* Likewise. */
     bool emits_assembly;
-bool is_fortran;
+    bool is_fortran;
     const char *handover; /* Why it must run as it stands, or NULL. */
 
     Target target;

@@ -18,8 +18,8 @@ static void read_symbols(Elf *elf, Elf_Scn *section, const GElf_Shdr *header, Ob
         const char *name = elf_strptr(elf, header->sh_link, symbol.st_name);
         if (symbol.st_shndx == SHN_UNDEF && name && *name)
             words_add(object->imports, name);
-else if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC && name && *name)
-scores_put(object->functions, name, (Score)symbol.st_size);
+        else if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC && name && *name)
+            scores_put(object->functions, name, (Score)symbol.st_size);
     }
 }
 
@@ -50,7 +50,8 @@ Object *object_parse(const void *bytes, size_t size, GError **error) {
         return NULL;
     }
     Object *object = g_new(Object, 1);
-    *object = (Object){.imports = words_new(), .functions = scores_new(), .relocatable = file.e_type == ET_REL};
+    *object = (Object){
+        .imports = words_new(), .functions = scores_new(), .relocatable = file.e_type == ET_REL};
     GElf_Shdr header;
     for (Elf_Scn *section = NULL;
          (section = elf_nextscn(elf, section)) && gelf_getshdr(section, &header);) {
@@ -72,7 +73,7 @@ Object *object_read(const char *path, GError **error) {
 
 void object_free(Object *object) {
     g_ptr_array_unref(object->imports);
-g_tree_unref(object->functions);
+    g_tree_unref(object->functions);
     g_free(object);
 }
 

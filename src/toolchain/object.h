@@ -11,8 +11,8 @@ typedef struct {
     uint64_t size; /* Bytes loaded from the file: text plus data, as llvm-size counts them. */
     uint64_t shared_size; /* The part that all its functions share: unwind-table headers. */
     Words *imports;       /* Undefined symbols. */
-    GTree *functions; /* Each defined function to its size, a Score. */
-bool relocatable;
+    GTree *functions;     /* Each defined function to its size, a Score. */
+    bool relocatable;
 } Object;
 
 /* These fail on anything but ELF. */

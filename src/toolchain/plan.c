@@ -6,8 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char BANNER[] = "[cf]lang version |Target: |Thread model: |InstalledDir: |Build config: |"
-                             "onfiguration file|^ \\(in-process\\)";
+static const char BANNER[] =
+    "[cf]lang version |Target: |Thread model: |InstalledDir: |Build config: |"
+    "onfiguration file|^ \\(in-process\\)";
 
 /* clang would look at its own standard error, which here is a pipe. These are LLVM's rules. */
 static bool terminal_has_colours(void) {

@@ -47,8 +47,10 @@ bool stage_front_end(const Job *job, const char *bitcode, GString *diagnostics, 
     if (job->outputs[OUTPUT_STACK_USAGE])
         words_add_all(argv, WORDS(OUTPUTS[OUTPUT_STACK_USAGE].flag, "/dev/null"));
     /* flang cannot be told to run no passes, but it can be told to skip every one. */
-words_add_all(argv, job->is_fortran ? WORDS("-mllvm", "-opt-bisect-limit=0", "-mllvm", "-opt-bisect-verbose=false") : WORDS("-disable-llvm-passes"));
-words_add_all(argv, WORDS("-o", bitcode, "-x", job->language, job->source));
+    words_add_all(argv, job->is_fortran ? WORDS("-mllvm", "-opt-bisect-limit=0", "-mllvm",
+                                                "-opt-bisect-verbose=false")
+                                        : WORDS("-disable-llvm-passes"));
+    words_add_all(argv, WORDS("-o", bitcode, "-x", job->language, job->source));
     return stage_run(words_of(argv), job->directory, diagnostics, error);
 }
 
@@ -61,7 +63,8 @@ static void insert_options(Words *argv, const char *const *options) {
 }
 
 bool stage_back_end(const Job *job, const BackEnd *back_end, GError **error) {
-    g_autoptr(Words) argv = stage_arguments(back_end->bitcode ? job->back_end : job->shared, back_end->assembly ? "-S" : "-emit-obj");
+    g_autoptr(Words) argv = stage_arguments(back_end->bitcode ? job->back_end : job->shared,
+                                            back_end->assembly ? "-S" : "-emit-obj");
     for (Output output = 0; output < OUTPUT_COUNT; output++) {
         g_autofree char *path = stage_output(back_end, output);
         unlink(path);

@@ -6,8 +6,6 @@
 #include "toolchain/job.h"
 #include "toolchain/object.h"
 
-
-
 /* Runs a whole job of a plan and appends its diagnostics. Fails if it does. */
 bool stage_run(const char *const *argv, const char *directory, GString *diagnostics,
                GError **error);

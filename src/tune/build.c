@@ -23,17 +23,17 @@ struct Build {
     BuildPlan plan;
     char *root;          /* The lock's folder. */
     GHashTable *outputs; /* A source to the Words of the files compiled from it. */
-    GTree *images; /* A path to its Link. */
-    Words *written;     /* Outputs of the command under way, relative to `root`. */
-    double first_build; /* Seconds; 0 until it has run. */
+    GTree *images;       /* A path to its Link. */
+    Words *written;      /* Outputs of the command under way, relative to `root`. */
+    double first_build;  /* Seconds; 0 until it has run. */
     double first_check;
 };
 
 static void link_free(void *data) {
-Link *link = data;
-g_free(link->directory);
-g_ptr_array_unref(link->argv);
-g_free(link);
+    Link *link = data;
+    g_free(link->directory);
+    g_ptr_array_unref(link->argv);
+    g_free(link);
 }
 
 Build *build_new(const BuildPlan *plan) {
@@ -66,16 +66,20 @@ GStrv build_environment(const Build *build, const char *phase) {
     g_autofree char *path = g_strjoin(":", drivers, g_getenv("PATH"), NULL);
     const char *const settings[][2] = {
         {"PATH", path},
-        {LOCK_VARIABLE, phase || g_file_test(build->plan.lock_path, G_FILE_TEST_EXISTS) ? build->plan.lock_path : NULL},
+        {LOCK_VARIABLE, phase || g_file_test(build->plan.lock_path, G_FILE_TEST_EXISTS)
+                            ? build->plan.lock_path
+                            : NULL},
         {JOURNAL_VARIABLE, build->plan.journal},
         {PHASE_VARIABLE, phase},
         {"CCACHE_DISABLE", "1"},
     };
     GStrv environment = g_get_environ();
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
-        environment = settings[i][1] ? g_environ_setenv(environment, settings[i][0], settings[i][1], true) : g_environ_unsetenv(environment, settings[i][0]);
-for (const Driver *driver = DRIVERS; driver->name; driver++)
-environment = g_environ_setenv(environment, driver->variable, driver->name, true);
+        environment = settings[i][1]
+                          ? g_environ_setenv(environment, settings[i][0], settings[i][1], true)
+                          : g_environ_unsetenv(environment, settings[i][0]);
+    for (const Driver *driver = DRIVERS; driver->name; driver++)
+        environment = g_environ_setenv(environment, driver->variable, driver->name, true);
     return environment;
 }
 
@@ -87,10 +91,10 @@ static void add_once(Words *words, const char *word) {
 static void take_note(const Note *note, void *data) {
     Build *build = data;
     if (note->kind == NOTE_IMAGE) {
-Link link = {g_strdup(note->text), words_new()};
-words_add_all(link.argv, note->argv);
-g_tree_insert(build->images, g_strdup(note->path), g_memdup2(&link, sizeof link));
-}
+        Link link = {g_strdup(note->text), words_new()};
+        words_add_all(link.argv, note->argv);
+        g_tree_insert(build->images, g_strdup(note->path), g_memdup2(&link, sizeof link));
+    }
     if (note->kind == NOTE_OUTPUT && build_is_in_place(build)) {
         if (!g_hash_table_contains(build->outputs, note->text))
             g_hash_table_insert(build->outputs, g_strdup(note->text), words_new());
@@ -161,7 +165,7 @@ bool build_take_notes(Build *build, GError **error) {
 }
 
 const Link *build_find_link(const Build *build, const char *image) {
-return g_tree_lookup(build->images, image);
+    return g_tree_lookup(build->images, image);
 }
 
 /* Runs `argv`, or the database if that is NULL, and takes the drivers' notes. */
@@ -292,14 +296,16 @@ void build_forget_all(Build *build) {
 void build_discard(Build *build) {
     build_forget_all(build);
     FOR_EACH_NODE (node, build->images)
-if (g_file_test(g_tree_node_key(node), G_FILE_TEST_IS_REGULAR)) unlink(g_tree_node_key(node));
+        if (g_file_test(g_tree_node_key(node), G_FILE_TEST_IS_REGULAR))
+            unlink(g_tree_node_key(node));
 }
 
 GTree *build_measure_images(const Build *build) {
     GTree *sizes = tree_of_names_new(g_free);
     FOR_EACH_NODE (node, build->images) {
-const char *path = g_tree_node_key(node);
-g_autoptr(Object) image = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? object_read(path, NULL) : NULL;
+        const char *path = g_tree_node_key(node);
+        g_autoptr(Object) image =
+            g_file_test(path, G_FILE_TEST_IS_REGULAR) ? object_read(path, NULL) : NULL;
         if (image)
             g_tree_insert(sizes, g_strdup(path), g_memdup2(&image->size, sizeof image->size));
     }

@@ -28,8 +28,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)
 /* A database without a check is compiled aside, and the user's objects are left alone. */
 bool build_is_in_place(const Build *build);
 
-/* `phase` is one of journal.h's, or NULL to replay the lock. A command that fails, or takes far longer than it first did, fails
- * with ERROR_COMMAND and the end of its output. */
+/* `phase` is one of journal.h's, or NULL to replay the lock. A command that fails, or takes far
+ * longer than it first did, fails with ERROR_COMMAND and the end of its output. */
 bool build_run(Build *build, const char *phase, GError **error);
 bool build_check(Build *build, const char *phase, GError **error);
 

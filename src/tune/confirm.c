@@ -31,7 +31,8 @@ static bool is_superseded(const Entry *entry, const GPtrArray *units) {
 static void add_entry(Lock *lock, const Trials *trials, unsigned index) {
     const Unit *unit = trials->units->pdata[index];
     const Finalist *finalist = trials->trying[index];
-    lock_add(lock, &(Entry){unit->identity, (char *)trials->confirmation->project->options->objective->name,
+    lock_add(lock, &(Entry){unit->identity,
+                            (char *)trials->confirmation->project->options->objective->name,
                             unit->baseline, finalist ? finalist->score : unit->baseline,
                             finalist ? finalist->text : ""});
 }
@@ -67,7 +68,8 @@ static bool rebuild(Trials *trials, GError **error) {
         build_forget_all(confirmation->project->build);
     for (unsigned i = 0; i < trials->units->len; i++) {
         if (trials->trying[i] != trials->built[i])
-            build_forget_source(confirmation->project->build, ((Unit *)trials->units->pdata[i])->source);
+            build_forget_source(confirmation->project->build,
+                                ((Unit *)trials->units->pdata[i])->source);
         trials->built[i] = trials->trying[i];
     }
     trials->has_built = true;
@@ -116,9 +118,12 @@ static const char *run_trial(Trials *trials, const unsigned *newcomers, unsigned
             fault = "the build did not make the object that was measured";
     if (!fault && !build_check(confirmation->project->build, PHASE_TRIAL, &failure))
         fault = "the check failed with its recipe";
-    if (!fault && confirmation->workload && !workload_verify(confirmation->workload, PHASE_TRIAL, &failure))
-fault = "the run differed with its recipe";
-g_autoptr(GTree) images = confirmation->project->options->objective->of_object ? build_measure_images(confirmation->project->build) : tree_of_names_new(NULL);
+    if (!fault && confirmation->workload &&
+        !workload_verify(confirmation->workload, PHASE_TRIAL, &failure))
+        fault = "the run differed with its recipe";
+    g_autoptr(GTree) images = confirmation->project->options->objective->of_object
+                                  ? build_measure_images(confirmation->project->build)
+                                  : tree_of_names_new(NULL);
     if (!fault && images_have_grown(confirmation->result, images))
         fault = "a linked image grew with its recipe";
     if (!fault) {

@@ -5,9 +5,9 @@
 #include "tune/workload.h"
 
 typedef struct {
-Project *project;
-Workload *workload; /* May be NULL. */
-TuneResult *result;
+    Project *project;
+    Workload *workload; /* May be NULL. */
+    TuneResult *result;
     Progress progress;
 } Confirmation;
 

@@ -4,7 +4,6 @@
 
 #include "support/interrupt.h"
 
-
 /* What to score for one finding. */
 typedef struct {
     Recipe *recipe;     /* The whole unit under this, or else: */
@@ -65,11 +64,11 @@ static void list_inlining(const Inquiry *inquiry) {
 }
 
 static void add_function(const Inquiry *inquiry, Finding finding, Knockout knockout) {
-if (inquiry->judge->run) {
-knockout.recipe = recipe_copy(inquiry->recipe);
-recipe_set_steps(knockout.recipe, finding.function, &knockout.steps);
-}
-add(inquiry, finding, &knockout);
+    if (inquiry->judge->run) {
+        knockout.recipe = recipe_copy(inquiry->recipe);
+        recipe_set_steps(knockout.recipe, finding.function, &knockout.steps);
+    }
+    add(inquiry, finding, &knockout);
 }
 
 static void list_functions(const Inquiry *inquiry, const GPtrArray *slices) {
@@ -87,7 +86,10 @@ static void list_functions(const Inquiry *inquiry, const GPtrArray *slices) {
         for (unsigned i = 0; i < steps->length; i++) {
             knockout.steps = *steps;
             sequence_remove(&knockout.steps, i, 1);
-            add_function(inquiry, (Finding){"function", g_strdup(name), spell(PART_FUNCTIONS, steps->genes[i])}, knockout);
+            add_function(
+                inquiry,
+                (Finding){"function", g_strdup(name), spell(PART_FUNCTIONS, steps->genes[i])},
+                knockout);
         }
     }
 }
@@ -99,7 +101,8 @@ static void weigh(unsigned index, void *data) {
     Prober *prober = inquiry->judge->prober;
     Score worth = 0;
     if (knockout->recipe)
-        worth = judge_recipe(inquiry->judge, inquiry->unit, knockout->recipe) - judge_recipe(inquiry->judge, inquiry->unit, inquiry->recipe);
+        worth = judge_recipe(inquiry->judge, inquiry->unit, knockout->recipe) -
+                judge_recipe(inquiry->judge, inquiry->unit, inquiry->recipe);
     else if (knockout->slice)
         worth = prober_score_slice(prober, knockout->slice, knobs, &knockout->steps) -
                 prober_score_slice(prober, knockout->slice, knobs,
@@ -110,7 +113,8 @@ static void weigh(unsigned index, void *data) {
 
 /* With `unit` NULL, nothing is measured. */
 static Explanation *inquire(const Judge *judge, const Unit *unit, const Recipe *recipe) {
-    g_autoptr(GPtrArray) slices = unit && !judge->run ? prober_cut(judge->prober, unit, recipe) : NULL;
+    g_autoptr(GPtrArray) slices =
+        unit && !judge->run ? prober_cut(judge->prober, unit, recipe) : NULL;
     g_autoptr(GArray) knockouts = g_array_new(false, false, sizeof(Knockout));
     Inquiry inquiry = {judge, unit, recipe, g_array_new(false, false, sizeof(Finding)), knockouts};
     g_array_set_clear_func(knockouts, knockout_clear);

@@ -21,11 +21,14 @@ static char *format_for_lock(const Unit *unit, const Recipe *recipe, GStrv bodie
     return recipe_format(listed);
 }
 
-static Finalist assess(const Judge *judge, const Unit *unit, const Recipe *recipe, const Object *object) {
-const Objective *objective = judge->prober->objective;
-if (objective->of_object)
-return (Finalist){NULL, objective->of_object(object), object->size, g_tree_ref(object->functions)};
-return (Finalist){NULL, judge_recipe(judge, unit, recipe), object->size, judge->workload ? judge_functions(judge, unit, recipe) : NULL};
+static Finalist assess(const Judge *judge, const Unit *unit, const Recipe *recipe,
+                       const Object *object) {
+    const Objective *objective = judge->prober->objective;
+    if (objective->of_object)
+        return (Finalist){NULL, objective->of_object(object), object->size,
+                          g_tree_ref(object->functions)};
+    return (Finalist){NULL, judge_recipe(judge, unit, recipe), object->size,
+                      judge->workload ? judge_functions(judge, unit, recipe) : NULL};
 }
 
 /* Replaces the finalist if the recipe's score is below `bar`. A run shows that any import links. */
@@ -46,16 +49,16 @@ static void measure(const Measuring *measuring, unsigned index, const Recipe *re
         unit->setback = g_error_matches(error, HONE_ERROR, ERROR_DIAGNOSTICS)
                             ? "clang's back end has diagnostics for it"
                             : "its recipe failed to compile";
-} else if (!measuring->judge->workload && object_count_new_imports(object, unit->imports) > 0) {
+    } else if (!measuring->judge->workload && object_count_new_imports(object, unit->imports) > 0) {
         unit->setback = "its recipe needs library functions that the baseline does not";
     } else {
         Finalist assessed = assess(measuring->judge, unit, recipe, object);
         if (assessed.score < bar) {
-        finalist_clear(finalist);
-        *finalist = assessed;
-        finalist->text = format_for_lock(unit, recipe, bodies);
+            finalist_clear(finalist);
+            *finalist = assessed;
+            finalist->text = format_for_lock(unit, recipe, bodies);
         } else {
-        finalist_clear(&assessed);
+            finalist_clear(&assessed);
         }
     }
     g_debug("%s: estimated %.0f, real %.0f", unit->identity.source, unit->score, finalist->score);
@@ -74,27 +77,32 @@ static void measure_unit(unsigned index, void *data) {
         measure(measuring, index, unit->locked, lowest(unit), &unit->kept);
     if (unit->unscored)
         measure(measuring, index, unit->unscored, lowest(unit), &unit->found);
-    if (unit->best && (unit->score < lowest(unit) || measuring->judge->prober->objective->of_object))
+    if (unit->best &&
+        (unit->score < lowest(unit) || measuring->judge->prober->objective->of_object))
 
         measure(measuring, index, unit->best, lowest(unit), &unit->found);
     if (unit->found.text)
         unit->setback = NULL;
 }
 
-/* Units that share inline functions can undo each other's gains. Then the one that gains most stays. */
+/* Units that share inline functions can undo each other's gains. Then the one that gains most
+ * stays. */
 static void check_together(const Judge *judge, const GPtrArray *units) {
     g_autoptr(GPtrArray) recipes = g_ptr_array_new();
     const Unit *best = NULL;
     unsigned count = 0;
     for (unsigned i = 0; i < units->len; i++) {
         const Unit *unit = units->pdata[i];
-        g_ptr_array_add(recipes, unit->found.text ? unit->best : unit->kept.text ? unit->locked : NULL);
+        g_ptr_array_add(recipes, unit->found.text  ? unit->best
+                                 : unit->kept.text ? unit->locked
+                                                   : NULL);
         count += recipes->pdata[i] != NULL;
         best = !best || unit->baseline - lowest(unit) > best->baseline - lowest(best) ? unit : best;
     }
     g_auto(Census) census = {0};
-    if (count < 2 || (workload_count(judge->workload, (const Recipe *const *)recipes->pdata, &census, NULL) &&
-                      census.total < workload_standing(judge->workload)->total))
+    if (count < 2 ||
+        (workload_count(judge->workload, (const Recipe *const *)recipes->pdata, &census, NULL) &&
+         census.total < workload_standing(judge->workload)->total))
         return;
     for (unsigned i = 0; i < units->len; i++) {
         Unit *unit = units->pdata[i];

@@ -11,7 +11,8 @@ static const char HOST_SOURCE[] = {
 #embed "../runtime/host.c"
     , 0};
 
-/* Of anything but one program with its arguments and input, and of a name that the shell expands. */
+/* Of anything but one program with its arguments and input, and of a name that the shell expands.
+ */
 static const char SHELL_SYNTAX[] = "|&;>()`\n";
 static const char WORD_SYNTAX[] = "$\\\"'*?[~=<";
 
@@ -26,9 +27,10 @@ const Link *hosting_find_link(const Project *project, GError **error) {
     const char *run = program_of(project, &length);
     g_autofree char *name = g_strndup(run, length);
     g_autofree char *path = path_resolve(NULL, name);
-    const Link *link = strchr(name, '/') && !strpbrk(name, WORD_SYNTAX) && !strpbrk(run, SHELL_SYNTAX)
-                           ? build_find_link(project->build, path)
-                           : NULL;
+    const Link *link =
+        strchr(name, '/') && !strpbrk(name, WORD_SYNTAX) && !strpbrk(run, SHELL_SYNTAX)
+            ? build_find_link(project->build, path)
+            : NULL;
     if (!link)
         fail(error, ERROR_FAILED, "the run is not just one program of the build");
     return link;
@@ -39,7 +41,8 @@ static void write_imports(GString *source, const Project *project, const Counted
     g_autoptr(GTree) names = tree_of_names_new(NULL);
     for (unsigned number = 0; number < project->units->len; number++) {
         GBytes *code = codes[number].code;
-        g_autoptr(Object) object = code ? object_parse(g_bytes_get_data(code, NULL), g_bytes_get_size(code), NULL) : NULL;
+        g_autoptr(Object) object =
+            code ? object_parse(g_bytes_get_data(code, NULL), g_bytes_get_size(code), NULL) : NULL;
         for (unsigned i = 0; object && i < object->imports->len; i++)
             g_tree_insert(names, g_strdup(object->imports->pdata[i]), NULL);
     }
@@ -47,8 +50,9 @@ static void write_imports(GString *source, const Project *project, const Counted
     g_autoptr(GString) table = g_string_new(".data\n.balign 8\nhone_imports:\n");
     FOR_EACH_NODE (node, names) {
         g_autofree char *name = g_strescape(g_tree_node_key(node), NULL);
-        g_string_append_printf(table, ".quad 1f, \"%s\"\n.pushsection .rodata\n1: .asciz \"%s\"\n.popsection\n",
-                               name, name);
+        g_string_append_printf(
+            table, ".quad 1f, \"%s\"\n.pushsection .rodata\n1: .asciz \"%s\"\n.popsection\n", name,
+            name);
     }
     g_autofree char *quoted = g_strescape(g_string_append(table, ".quad 0, 0\n.text\n")->str, NULL);
     g_string_append_printf(source, "__asm__(\"%s\");\n", quoted);
@@ -59,7 +63,8 @@ static bool run_quietly(const char *const *argv, const char *directory, GError *
     return stage_run(argv, directory, diagnostics, error);
 }
 
-static bool compile_host(const Project *project, const Counted *codes, const char *object, GError **error) {
+static bool compile_host(const Project *project, const Counted *codes, const char *object,
+                         GError **error) {
     g_autofree char *header = g_build_filename(project->journal, "host.h", NULL);
     g_autofree char *path = g_build_filename(project->journal, "host.c", NULL);
     g_autoptr(GString) source = g_string_new(HOST_SOURCE);
@@ -69,21 +74,23 @@ static bool compile_host(const Project *project, const Counted *codes, const cha
            run_quietly(WORDS(CLANG_C, "-fPIC", "-c", path, "-o", object), NULL, error);
 }
 
-Hosting *hosting_new(const Project *project, const Link *link, const Counted *codes, GError **error) {
+Hosting *hosting_new(const Project *project, const Link *link, const Counted *codes,
+                     GError **error) {
     g_autofree char *object = g_build_filename(project->journal, "host.o", NULL);
     g_autofree char *stem = g_build_filename(project->journal, "linked-host", NULL);
     g_autoptr(Words) argv = words_new();
     words_add_all(argv, WORDS(words_of(link->argv)[0], object));
     words_add_all(argv, words_of(link->argv) + 1);
     arguments_divert(argv, stem);
-    if (!compile_host(project, codes, object, error) || !run_quietly(words_of(argv), link->directory, error))
+    if (!compile_host(project, codes, object, error) ||
+        !run_quietly(words_of(argv), link->directory, error))
         return NULL;
     size_t length;
     const char *run = program_of(project, &length);
     g_autofree char *quoted = g_shell_quote(stem);
     Hosting *hosting = g_new(Hosting, 1);
-    *hosting = (Hosting){g_strconcat("exec ", quoted, ".o", run + length, NULL), g_strndup(run, length),
-                         build_environment(project->build, PHASE_PLAIN)};
+    *hosting = (Hosting){g_strconcat("exec ", quoted, ".o", run + length, NULL),
+                         g_strndup(run, length), build_environment(project->build, PHASE_PLAIN)};
     return hosting;
 }
 

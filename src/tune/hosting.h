@@ -14,5 +14,6 @@ typedef struct {
 const Link *hosting_find_link(const Project *project, GError **error);
 
 /* `codes` has each unit's object for the loader, or none. */
-Hosting *hosting_new(const Project *project, const Link *link, const Counted *codes, GError **error);
+Hosting *hosting_new(const Project *project, const Link *link, const Counted *codes,
+                     GError **error);
 void hosting_free(Hosting *hosting);

@@ -29,13 +29,13 @@ unsigned hunt_take(Hunt *hunt, Allowance *allowance, unsigned wanted) {
 void hunt_note_gain(Hunt *hunt, Score gain) {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&hunt->mutex);
     hunt->progress.best -= gain;
-Milestone now = {clock_now() - hunt->start, hunt->progress.probes, hunt->progress.best};
-Milestone *all = (Milestone *)hunt->milestones->data;
-unsigned count = hunt->milestones->len;
-if (count > 1 && (double)now.probes < MILESTONE_SPACING * (double)all[count - 2].probes)
-all[count - 1] = now;
-else
-g_array_append_val(hunt->milestones, now);
+    Milestone now = {clock_now() - hunt->start, hunt->progress.probes, hunt->progress.best};
+    Milestone *all = (Milestone *)hunt->milestones->data;
+    unsigned count = hunt->milestones->len;
+    if (count > 1 && (double)now.probes < MILESTONE_SPACING * (double)all[count - 2].probes)
+        all[count - 1] = now;
+    else
+        g_array_append_val(hunt->milestones, now);
 }
 
 typedef struct {
@@ -47,8 +47,7 @@ typedef struct {
 
 static void score_one(unsigned index, void *data) {
     const Batch *batch = data;
-    batch->scores[index] =
-        judge_recipe(batch->judge, batch->unit, batch->recipes->pdata[index]);
+    batch->scores[index] = judge_recipe(batch->judge, batch->unit, batch->recipes->pdata[index]);
 }
 
 Score *hunt_score(Hunt *hunt, const Unit *unit, const GPtrArray *recipes, Allowance *allowance) {
@@ -62,7 +61,8 @@ Score *hunt_score(Hunt *hunt, const Unit *unit, const GPtrArray *recipes, Allowa
 bool hunt_offer(Hunt *hunt, Unit *unit, const Recipe *recipe, Score score, bool wins_ties) {
     if (score == SCORE_FAILED || score > unit->score || (score == unit->score && !wins_ties))
         return false;
-    if (score < unit->score) hunt_note_gain(hunt, MIN(unit->score, unit->baseline) - MIN(score, unit->baseline));
+    if (score < unit->score)
+        hunt_note_gain(hunt, MIN(unit->score, unit->baseline) - MIN(score, unit->baseline));
     recipe_replace(&unit->best, recipe_copy(recipe));
     unit->score = score;
     return true;

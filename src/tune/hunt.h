@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     Prober *prober;
-const Judge *judge;
+    const Judge *judge;
     GPtrArray *units; /* The largest first. */
     const Bounds *bounds;
     const Method *method;
@@ -21,9 +21,9 @@ const Judge *judge;
     unsigned jobs;
     Watcher watcher;
     double start; /* Of the run, by clock_now. */
-GArray *milestones;
-Progress progress;
-GMutex mutex; /* Guards those two. */
+    GArray *milestones;
+    Progress progress;
+    GMutex mutex; /* Guards those two. */
 } Hunt;
 
 /* Runs the stages until the allowance is spent, nothing gains, or a signal is pending. */

@@ -19,7 +19,8 @@ bool judge_open(Judge *judge, Project *project, const Recipe *standing, GError *
         return false;
     judge->run = workload_key(judge->workload);
     for (unsigned i = 0; i < project->units->len; i++)
-        store_add_state(project->store, key_of_last_run(judge->prober, project->units->pdata[i]), judge->run);
+        store_add_state(project->store, key_of_last_run(judge->prober, project->units->pdata[i]),
+                        judge->run);
     return true;
 }
 
@@ -59,7 +60,8 @@ static bool walk(const Judge *judge, const Unit *unit, const Recipe *recipe, Has
     return true;
 }
 
-static bool count(const Judge *judge, const Unit *unit, const Recipe *recipe, Census *census, GError **error) {
+static bool count(const Judge *judge, const Unit *unit, const Recipe *recipe, Census *census,
+                  GError **error) {
     g_autofree const Recipe **recipes = g_new0(const Recipe *, judge->units);
     recipes[unit->number] = recipe;
     for (unsigned attempt = 1; !workload_count(judge->workload, recipes, census, error); attempt++)
@@ -112,7 +114,9 @@ Score judge_recipe(const Judge *judge, const Unit *unit, const Recipe *recipe) {
 GTree *judge_functions(const Judge *judge, const Unit *unit, const Recipe *recipe) {
     g_auto(Census) census = {0};
     g_autoptr(GError) error = NULL;
-    return count(judge, unit, recipe, &census, &error) ? g_tree_ref(census.functions->pdata[unit->number]) : NULL;
+    return count(judge, unit, recipe, &census, &error)
+               ? g_tree_ref(census.functions->pdata[unit->number])
+               : NULL;
 }
 
 Recipe *judge_spell(const Judge *judge, const Unit *unit, const Sequence *string) {
@@ -124,17 +128,21 @@ Recipe *judge_spell(const Judge *judge, const Unit *unit, const Sequence *string
 
 /* The edge that leads to `trail[at]`. */
 static Hash key_of_edge(Hash unit, const Sequence *string, const Hash *trail, unsigned at) {
-    return at == 0 ? unit : hash_bytes(hash_number(unit, trail[at - 1]), &string->genes[at - 1], sizeof(Gene));
+    return at == 0
+               ? unit
+               : hash_bytes(hash_number(unit, trail[at - 1]), &string->genes[at - 1], sizeof(Gene));
 }
 
 Score judge_string(const Judge *judge, const Unit *unit, const Sequence *string, Hash *trail) {
     Store *store = judge->prober->store;
     Hash key = prober_key(judge->prober, unit);
     unsigned known = 0;
-    while (known <= string->length && store_find_state(store, key_of_edge(key, string, trail, known), &trail[known]))
+    while (known <= string->length &&
+           store_find_state(store, key_of_edge(key, string, trail, known), &trail[known]))
         known++;
     g_autoptr(Recipe) recipe = NULL;
-    if (known <= string->length && !walk(judge, unit, recipe = judge_spell(judge, unit, string), trail)) {
+    if (known <= string->length &&
+        !walk(judge, unit, recipe = judge_spell(judge, unit, string), trail)) {
         memset(trail, 0, (string->length + 1) * sizeof *trail);
         return SCORE_FAILED;
     }

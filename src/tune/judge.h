@@ -1,5 +1,6 @@
 /* Scores a unit's candidates under any objective, remembering states and scores in the store. Under
- * a run, a unit is credited with all that its recipe changes in the program's count. Thread-safe. */
+ * a run, a unit is credited with all that its recipe changes in the program's count. Thread-safe.
+ */
 #pragma once
 
 #include "tune/workload.h"
@@ -27,5 +28,6 @@ GTree *judge_functions(const Judge *judge, const Unit *unit, const Recipe *recip
 /* The recipe of a string (recipe/strings.h) for this unit. */
 Recipe *judge_spell(const Judge *judge, const Unit *unit, const Sequence *string);
 
-/* Also fills `trail` with the state before each step and after the last; with zeros if one fails. */
+/* Also fills `trail` with the state before each step and after the last; with zeros if one fails.
+ */
 Score judge_string(const Judge *judge, const Unit *unit, const Sequence *string, Hash *trail);

@@ -7,7 +7,6 @@
 #include "support/interrupt.h"
 #include "support/process.h"
 
-
 /* A request that takes this much longer than the unit's plain compile has hung. */
 static const double PATIENCE_SECONDS = 10;
 static const double PATIENCE_COMPILES = 20;
@@ -20,7 +19,9 @@ Prober *prober_new(Store *store, const Objective *objective, unsigned jobs) {
     Prober *prober = g_new(Prober, 1);
     *prober = (Prober){.store = store,
                        .objective = objective,
-                       .is_shipping = true, .units_held = 1, .deadline = G_MAXDOUBLE,
+                       .is_shipping = true,
+                       .units_held = 1,
+                       .deadline = G_MAXDOUBLE,
                        .program = g_build_filename(folder, "hone", NULL)};
     prober->argv[0] = prober->program;
     prober->argv[1] = WORKER_COMMAND;
@@ -35,14 +36,14 @@ void prober_free(Prober *prober) {
 }
 
 static GVariant *call_within(Prober *prober, double patience, Request request, GVariant *arguments,
-                      GError **error) {
+                             GError **error) {
     g_autoptr(GVariant) message = g_variant_ref_sink(g_variant_new("(uv)", request, arguments));
     double left = prober->deadline - clock_now();
     if (interrupt_pending() || left <= 0) {
         fail(error, ERROR_INTERRUPTED, "interrupted");
         return NULL;
     }
-    
+
     g_autoptr(GError) failure = NULL;
     GVariant *answer = worker_call(crew_worker(), message, MIN(patience, left), &failure);
     if (g_error_matches(failure, HONE_ERROR, ERROR_TIMEOUT) && left < patience)
@@ -52,10 +53,12 @@ static GVariant *call_within(Prober *prober, double patience, Request request, G
     return answer;
 }
 
-static GVariant *call(Prober *prober, const Unit *unit, Request request, GVariant *arguments, GError **error) {
+static GVariant *call(Prober *prober, const Unit *unit, Request request, GVariant *arguments,
+                      GError **error) {
     Worker *worker = crew_worker();
     worker->memory_cap = MAX(worker->memory_cap, unit->bitcode_size * MEMORY_PER_BITCODE_BYTE);
-    return call_within(prober, PATIENCE_SECONDS + PATIENCE_COMPILES * unit->seconds, request, arguments, error);
+    return call_within(prober, PATIENCE_SECONDS + PATIENCE_COMPILES * unit->seconds, request,
+                       arguments, error);
 }
 
 /* Everything but the code itself that a score depends on. */
@@ -94,7 +97,8 @@ static bool load(Prober *prober, const Unit *unit, const Slice *slice, GError **
         return false;
     g_autoptr(GVariant) answer =
         call(prober, unit, REQUEST_LOAD,
-             g_variant_new("(uu^aaysb^aay@ay)", slot, units_held(prober), words_of(unit->job->argv), prober->objective->name, prober->is_shipping, words_of(unit->imports),
+             g_variant_new("(uu^aaysb^aay@ay)", slot, units_held(prober), words_of(unit->job->argv),
+                           prober->objective->name, prober->is_shipping, words_of(unit->imports),
                            g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, bitcode, true)),
              error);
     if (answer)
@@ -139,9 +143,14 @@ Score prober_score_slice(Prober *prober, const Slice *slice, const Sequence *kno
     return score(prober, slice->unit, slice, text);
 }
 
-bool prober_walk(Prober *prober, const Unit *unit, const Recipe *recipe, Hash *trail, GError **error) {
+bool prober_walk(Prober *prober, const Unit *unit, const Recipe *recipe, Hash *trail,
+                 GError **error) {
     g_autofree char *text = recipe_format(recipe);
-    g_autoptr(GVariant) answer = load(prober, unit, NULL, error) ? call(prober, unit, REQUEST_WALK, g_variant_new("(u^ay)", slot_of(prober, unit, NULL), text), error) : NULL;
+    g_autoptr(GVariant) answer =
+        load(prober, unit, NULL, error)
+            ? call(prober, unit, REQUEST_WALK,
+                   g_variant_new("(u^ay)", slot_of(prober, unit, NULL), text), error)
+            : NULL;
     if (answer)
         g_variant_store(answer, trail);
     return answer != NULL;
@@ -152,9 +161,15 @@ void counted_clear(Counted *counted) {
     g_clear_pointer(&counted->functions, g_strfreev);
 }
 
-bool prober_count(Prober *prober, const Unit *unit, const Recipe *recipe, bool is_atomic, Form form, Counted *counted, GError **error) {
+bool prober_count(Prober *prober, const Unit *unit, const Recipe *recipe, bool is_atomic, Form form,
+                  Counted *counted, GError **error) {
     g_autofree char *text = recipe_format(recipe);
-    g_autoptr(GVariant) answer = load(prober, unit, NULL, error) ? call(prober, unit, REQUEST_COUNT, g_variant_new("(u^ayubu)", slot_of(prober, unit, NULL), text, unit->number, is_atomic, form), error) : NULL;
+    g_autoptr(GVariant) answer = load(prober, unit, NULL, error)
+                                     ? call(prober, unit, REQUEST_COUNT,
+                                            g_variant_new("(u^ayubu)", slot_of(prober, unit, NULL),
+                                                          text, unit->number, is_atomic, form),
+                                            error)
+                                     : NULL;
     if (!answer)
         return false;
     g_autoptr(GVariant) code = NULL;
@@ -168,20 +183,28 @@ static bool start_host(Prober *prober, const Host *host, GError **error) {
     Hash key = hash_text(0, host->command);
     if (crew_worker()->loaded[SLOT_HOST] == key)
         return true;
-    g_autoptr(GVariant) answer = call_within(prober, PATIENCE_SECONDS, REQUEST_HOST, g_variant_new("(^ay^aay)", host->command, host->environment), error);
+    g_autoptr(GVariant) answer =
+        call_within(prober, PATIENCE_SECONDS, REQUEST_HOST,
+                    g_variant_new("(^ay^aay)", host->command, host->environment), error);
     if (answer)
         crew_worker()->loaded[SLOT_HOST] = key;
     return answer != NULL;
 }
 
-bool prober_run(Prober *prober, const Host *host, const Program *program, Outcome *outcome, GError **error) {
+bool prober_run(Prober *prober, const Host *host, const Program *program, Outcome *outcome,
+                GError **error) {
     if (!start_host(prober, host, error))
         return false;
     GVariantBuilder codes = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aay"));
     for (unsigned i = 0; i < program->objects->len; i++)
-        g_variant_builder_add_value(&codes, g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, program->objects->pdata[i], true));
-    g_autoptr(GVariant) answer = call_within(prober, host->patience, REQUEST_RUN,
-        g_variant_new("(aay^aay^ay^ayb)", &codes, program->starts, program->name, program->setting, program->is_sealed), error);
+        g_variant_builder_add_value(
+            &codes,
+            g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, program->objects->pdata[i], true));
+    g_autoptr(GVariant) answer =
+        call_within(prober, host->patience, REQUEST_RUN,
+                    g_variant_new("(aay^aay^ay^ayb)", &codes, program->starts, program->name,
+                                  program->setting, program->is_sealed),
+                    error);
     if (!answer)
         return false;
     g_autoptr(GVariant) output = NULL;
@@ -204,7 +227,8 @@ GPtrArray *prober_cut(Prober *prober, const Unit *unit, const Recipe *recipe) {
     g_autofree char *text = recipe_format(recipe);
     g_autoptr(GVariant) answer =
         load(prober, unit, NULL, NULL)
-            ? call(prober, unit, REQUEST_CUT, g_variant_new("(u^ay)", slot_of(prober, unit, NULL), text), NULL)
+            ? call(prober, unit, REQUEST_CUT,
+                   g_variant_new("(u^ay)", slot_of(prober, unit, NULL), text), NULL)
             : NULL;
     if (!answer)
         return NULL;

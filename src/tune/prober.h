@@ -14,10 +14,11 @@ typedef struct {
     Store *store;
     Crew *crew;
     const Objective *objective;
-    /* Candidates must keep the promises of what ships: no new imports, and the bounds of guards.h. */
-bool is_shipping;
-unsigned units_held; /* By each worker at a time. */
-double deadline; /* No request outlasts it. */
+    /* Candidates must keep the promises of what ships: no new imports, and the bounds of guards.h.
+     */
+    bool is_shipping;
+    unsigned units_held;  /* By each worker at a time. */
+    double deadline;      /* No request outlasts it. */
     atomic_long reused;   /* Scores that the store had. */
     atomic_long failures; /* Candidates that crashed, hung or outgrew their worker. */
     char *program;
@@ -49,27 +50,30 @@ Score prober_score_slice(Prober *prober, const Slice *slice, const Sequence *kno
                          const Sequence *steps);
 
 /* Fills `trail` with the states before the recipe's last steps and after each of them. */
-bool prober_walk(Prober *prober, const Unit *unit, const Recipe *recipe, Hash *trail, GError **error);
+bool prober_walk(Prober *prober, const Unit *unit, const Recipe *recipe, Hash *trail,
+                 GError **error);
 
 /* A unit's code, made to count its operations. */
 typedef struct {
-GBytes *code;
-GStrv functions; /* In the order of their counters. */
+    GBytes *code;
+    GStrv functions; /* In the order of their counters. */
 } Counted;
 
 void counted_clear(Counted *counted);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Counted, counted_clear)
 
-bool prober_count(Prober *prober, const Unit *unit, const Recipe *recipe, bool is_atomic, Form form, Counted *counted, GError **error);
+bool prober_count(Prober *prober, const Unit *unit, const Recipe *recipe, bool is_atomic, Form form,
+                  Counted *counted, GError **error);
 
 /* As for loader_new. A run that takes more than `patience` seconds has hung. */
 typedef struct {
-const char *command;
-const char *const *environment;
-double patience;
+    const char *command;
+    const char *const *environment;
+    double patience;
 } Host;
 
-bool prober_run(Prober *prober, const Host *host, const Program *program, Outcome *outcome, GError **error);
+bool prober_run(Prober *prober, const Host *host, const Program *program, Outcome *outcome,
+                GError **error);
 
 /* An array that owns its Slices, or NULL if the recipe fails. */
 GPtrArray *prober_cut(Prober *prober, const Unit *unit, const Recipe *recipe);

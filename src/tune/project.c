@@ -23,11 +23,13 @@ static void listen_to_drivers(const Note *note, void *data) {
     Unit *unit = note->kind == NOTE_UNIT ? unit_new(note, project->options->lock_path) : NULL;
     if (unit)
         g_ptr_array_add(project->units, unit);
-    if (note->kind == NOTE_HANDOVER && project->is_recording && !g_str_equal(note->text, REASON_NO_SOURCE))
+    if (note->kind == NOTE_HANDOVER && project->is_recording &&
+        !g_str_equal(note->text, REASON_NO_SOURCE))
         count_handover(project, note->text);
     if (note->kind == NOTE_REPLAY)
-        g_array_append_vals(
-            project->replays, &(Note){.size = note->size, .flags = note->flags, .code = note->code}, 1);
+        g_array_append_vals(project->replays,
+                            &(Note){.size = note->size, .flags = note->flags, .code = note->code},
+                            1);
 }
 
 /* Every recipe is parsed now, so that a faulty lock stops the run before it has changed anything.
@@ -54,8 +56,8 @@ static bool prepare(Project *project, GError **error) {
         return false;
     project->prober = prober_new(project->store, options->objective, options->jobs);
     project->build = build_new(&(BuildPlan){options->command, project->database, options->check,
-                                        options->lock_path, project->journal, project->store,
-                                        project->prober->crew, listen_to_drivers, project});
+                                            options->lock_path, project->journal, project->store,
+                                            project->prober->crew, listen_to_drivers, project});
     return true;
 }
 
@@ -97,7 +99,7 @@ static bool record(Project *project, GError **error) {
     /* Programs that only the check links are not the product, but a database links nothing. */
     project->images =
         project->database ? build_measure_images(project->build) : g_steal_pointer(&built);
-    
+
     return true;
 }
 
@@ -112,7 +114,8 @@ static void survey_unit(unsigned index, void *data) {
         if (identity_compare(&entry->identity, &unit->identity) != 0)
             recipe_adapt(unit->locked, unit->fingerprints);
         constraints_enforce(&project->options->bounds.rules, unit->locked);
-if (unit->keeps_bounds) recipe_keep_bounds(unit->locked);
+        if (unit->keeps_bounds)
+            recipe_keep_bounds(unit->locked);
     }
 }
 
@@ -142,10 +145,9 @@ static bool survey(Project *project, GError **error) {
 
 Project *project_open(const Options *options, GError **error) {
     g_autoptr(Project) project = g_new(Project, 1);
-    *project = (Project){options, clock_now(),
-                         .units = g_ptr_array_new_with_free_func((GDestroyNotify)unit_free),
-                         .handovers = tree_of_names_new(NULL),
-                         .replays = g_array_new(false, false, sizeof(Note))};
+    *project = (Project){
+        options, clock_now(), .units = g_ptr_array_new_with_free_func((GDestroyNotify)unit_free),
+        .handovers = tree_of_names_new(NULL), .replays = g_array_new(false, false, sizeof(Note))};
     if (!prepare(project, error) || !record(project, error) || !survey(project, error))
         return NULL;
     for (unsigned i = 0; i < project->units->len; i++)

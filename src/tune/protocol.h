@@ -8,7 +8,8 @@
  * same, so that a search can find its way back. */
 #define NEW_IMPORT_PENALTY 1e6
 
-/* A worker holds a slice, a host for runs, and a unit in each of the other slots that are in use. */
+/* A worker holds a slice, a host for runs, and a unit in each of the other slots that are in use.
+ */
 enum { SLOT_SLICE, SLOT_HOST, SLOT_UNIT };
 
 /* What to make of a unit that counts its operations. */

@@ -87,24 +87,29 @@ static void run_stage(Hunt *hunt, const Stage *stage, Allowance *allowance) {
         stage_functions(hunt, allowance_share(*allowance, stage->share));
     allowance->probes -= hunt->progress.probes - before;
     hunt_note_gain(hunt, hunt->progress.best - total_best(hunt));
-g_debug("%s: %ld probes, %.1f s left, total %.0f of %.0f", stage->activity,
+    g_debug("%s: %ld probes, %.1f s left, total %.0f of %.0f", stage->activity,
             hunt->progress.probes - before, allowance->deadline - clock_now(), hunt->progress.best,
             hunt->progress.baseline);
 }
 
 static Purpose purpose_of(const Hunt *hunt) {
-if (hunt->bounds->pool.letters) return FOR_STRING;
-return hunt->judge->workload ? FOR_RUN : hunt->prober->objective->of_module ? FOR_ESTIMATE : FOR_SIZE;
+    if (hunt->bounds->pool.letters)
+        return FOR_STRING;
+    return hunt->judge->workload                ? FOR_RUN
+           : hunt->prober->objective->of_module ? FOR_ESTIMATE
+                                                : FOR_SIZE;
 }
 
 void hunt_run(Hunt *hunt, Allowance allowance) {
-Purpose purpose = purpose_of(hunt);
+    Purpose purpose = purpose_of(hunt);
     hunt->progress.baseline = hunt->progress.best = total_best(hunt);
-hunt_note_gain(hunt, 0);
+    hunt_note_gain(hunt, 0);
     Score before;
     do {
         before = hunt->progress.best;
         for (size_t i = 0; i < G_N_ELEMENTS(STAGES) && !allowance_is_spent(&allowance); i++)
-            if (STAGES[i].purposes & purpose) run_stage(hunt, &STAGES[i], &allowance);
-    } while (purpose != FOR_STRING && before - hunt->progress.best > WORTHWHILE_GAIN * hunt->progress.baseline);
+            if (STAGES[i].purposes & purpose)
+                run_stage(hunt, &STAGES[i], &allowance);
+    } while (purpose != FOR_STRING &&
+             before - hunt->progress.best > WORTHWHILE_GAIN * hunt->progress.baseline);
 }

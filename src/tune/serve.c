@@ -72,8 +72,8 @@ static GVariant *load(Server *server, GVariant *arguments, GError **error) {
     g_autofree const char **argv = NULL;
     g_autofree const char **imports = NULL;
     g_autoptr(GVariant) contents = NULL;
-    g_variant_get(arguments, "(uu^a&ay&sb^a&ay@ay)", &slot, &shares, &argv, &objective, &limits_imports,
-                  &imports, &contents);
+    g_variant_get(arguments, "(uu^a&ay&sb^a&ay@ay)", &slot, &shares, &argv, &objective,
+                  &limits_imports, &imports, &contents);
     g_autoptr(GBytes) bitcode = g_variant_get_data_as_bytes(contents);
     Subject *subject = &server->subjects[slot];
     LLVMModuleRef root =
@@ -124,8 +124,8 @@ static bool travel(Journey *journey, Server *server, GVariant *arguments, Extent
     const Route *route = &journey->route;
     journey->route = route_plan(journey->subject->machine, journey->recipe,
                                 journey->is_slice ? ROUTE_SLICE : extent);
-    journey->path = (Path){route->length - (route->kinds[route->length - 1] == LEG_LAST), route->keys,
-                           run_leg, route};
+    journey->path = (Path){route->length - (route->kinds[route->length - 1] == LEG_LAST),
+                           route->keys, run_leg, route};
     return graph_walk(journey->subject->graph, &journey->path, &journey->state, error);
 }
 
@@ -143,7 +143,8 @@ static Score measure_module(const Subject *subject, LLVMModuleRef module) {
     unsigned imports = 0;
     FOR_EACH_FUNCTION (function, module)
         imports += subject->allowed && LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
-                   !LLVMGetIntrinsicID(function) && !words_contain(subject->allowed, symbol_of(function));
+                   !LLVMGetIntrinsicID(function) &&
+                   !words_contain(subject->allowed, symbol_of(function));
     Score score = subject->objective->of_module(module);
     return score + imports * MAX(NEW_IMPORT_PENALTY, score);
 }
@@ -153,7 +154,8 @@ static Score measure(const Journey *journey, const char *options) {
     g_auto(LLVMModuleRef) module = arrive(journey, NULL);
     if (module && subject->objective->of_module)
         return measure_module(subject, module);
-    g_auto(LLVMMemoryBufferRef) code = module ? machine_emit(subject->machine, module, options, NULL) : NULL;
+    g_auto(LLVMMemoryBufferRef) code =
+        module ? machine_emit(subject->machine, module, options, NULL) : NULL;
     g_autoptr(Object) object =
         code ? object_parse(LLVMGetBufferStart(code), LLVMGetBufferSize(code), NULL) : NULL;
     if (!object)
@@ -161,7 +163,9 @@ static Score measure(const Journey *journey, const char *options) {
     if (journey->is_slice)
         object->size -= object->shared_size;
     return subject->objective->of_object(object) +
-           (subject->allowed ? NEW_IMPORT_PENALTY * object_count_new_imports(object, subject->allowed) : 0);
+           (subject->allowed
+                ? NEW_IMPORT_PENALTY * object_count_new_imports(object, subject->allowed)
+                : 0);
 }
 
 static GVariant *score(Server *server, GVariant *arguments, GError **error) {
@@ -169,7 +173,8 @@ static GVariant *score(Server *server, GVariant *arguments, GError **error) {
     if (!travel(&journey, server, arguments, ROUTE_WHOLE, error))
         return NULL;
     const Subject *subject = journey.subject;
-    g_autofree char *options = knobs_options(&journey.recipe->parts[PART_KNOBS], &subject->job->target);
+    g_autofree char *options =
+        knobs_options(&journey.recipe->parts[PART_KNOBS], &subject->job->target);
     void *key = GSIZE_TO_POINTER(hash_text(journey.state, options));
     Score *known = g_hash_table_lookup(subject->scores, key);
     if (!known) {
@@ -185,9 +190,9 @@ static GVariant *walk(Server *server, GVariant *arguments, GError **error) {
     if (!travel(&journey, server, arguments, ROUTE_WHOLE, error))
         return NULL;
     unsigned steps = journey.recipe->parts[PART_FINISH].length;
-    return g_variant_new_fixed_array(G_VARIANT_TYPE_UINT64,
-                                     graph_trail(journey.subject->graph) + journey.path.length - steps,
-                                     steps + 1, sizeof(Hash));
+    return g_variant_new_fixed_array(
+        G_VARIANT_TYPE_UINT64, graph_trail(journey.subject->graph) + journey.path.length - steps,
+        steps + 1, sizeof(Hash));
 }
 
 static GVariant *variant_of_bytes(GBytes *bytes) {
@@ -206,8 +211,9 @@ static void add_slice(LLVMValueRef function, LLVMModuleRef slice, void *list) {
 
 static GVariant *cut(Server *server, GVariant *arguments, GError **error) {
     g_auto(Journey) journey = {0};
-    g_auto(LLVMModuleRef) module =
-        travel(&journey, server, arguments, ROUTE_TO_FUNCTIONS, error) ? arrive(&journey, error) : NULL;
+    g_auto(LLVMModuleRef) module = travel(&journey, server, arguments, ROUTE_TO_FUNCTIONS, error)
+                                       ? arrive(&journey, error)
+                                       : NULL;
     g_auto(GVariantBuilder) list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ayaayay)"));
     return module && slices_cut(journey.subject->machine, module, add_slice, &list, error)
                ? g_variant_builder_end(&list)
@@ -224,9 +230,12 @@ static GVariant *count(Server *server, GVariant *arguments, GError **error) {
         travel(&journey, server, arguments, ROUTE_WHOLE, error) ? arrive(&journey, error) : NULL;
     if (!module)
         return NULL;
-    g_autoptr(Words) functions = counting_add(module, (Counting){unit, is_atomic, form != FORM_BITCODE});
+    g_autoptr(Words) functions =
+        counting_add(module, (Counting){unit, is_atomic, form != FORM_BITCODE});
     LLVMMemoryBufferRef object =
-        form == FORM_BITCODE ? NULL : machine_emit_to_load(journey.subject->machine, module, form == FORM_QUICK, error);
+        form == FORM_BITCODE
+            ? NULL
+            : machine_emit_to_load(journey.subject->machine, module, form == FORM_QUICK, error);
     if (!object && form != FORM_BITCODE)
         return NULL;
     g_autoptr(GBytes) code = object ? bytes_of_buffer(object) : module_write(module);
@@ -303,7 +312,8 @@ static GVariant *run(Server *server, GVariant *arguments, GError **error) {
     g_autoptr(GPtrArray) objects = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     Program program = {objects};
     gboolean is_sealed;
-    g_variant_get(arguments, "(aay^a&ay^&ay^&ayb)", &codes, &starts, &program.name, &program.setting, &is_sealed);
+    g_variant_get(arguments, "(aay^a&ay^&ay^&ayb)", &codes, &starts, &program.name,
+                  &program.setting, &is_sealed);
     for (GVariant *code; g_variant_iter_loop(codes, "@ay", &code);)
         g_ptr_array_add(objects, g_variant_get_data_as_bytes(code));
     program.starts = starts;
@@ -311,15 +321,16 @@ static GVariant *run(Server *server, GVariant *arguments, GError **error) {
     g_auto(Outcome) outcome = {0};
     return loader_run(server->loader, &program, &outcome, error)
                ? g_variant_new("(i@ay)", outcome.status,
-                               g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, outcome.output, outcome.size, 1))
+                               g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, outcome.output,
+                                                         outcome.size, 1))
                : NULL;
 }
 
 static GVariant *answer(GVariant *request, void *server, GError **error) {
     static GVariant *(*const handlers[])(Server *, GVariant *, GError **) = {
-        [REQUEST_LOAD] = load, [REQUEST_SCORE] = score, [REQUEST_WALK] = walk, [REQUEST_CUT] = cut,
-        [REQUEST_COUNT] = count, [REQUEST_SURVEY] = survey, [REQUEST_APPLY] = apply,
-        [REQUEST_HOST] = host, [REQUEST_RUN] = run};
+        [REQUEST_LOAD] = load,   [REQUEST_SCORE] = score, [REQUEST_WALK] = walk,
+        [REQUEST_CUT] = cut,     [REQUEST_COUNT] = count, [REQUEST_SURVEY] = survey,
+        [REQUEST_APPLY] = apply, [REQUEST_HOST] = host,   [REQUEST_RUN] = run};
     Request kind;
     g_autoptr(GVariant) arguments = NULL;
     g_variant_get(request, "(uv)", &kind, &arguments);

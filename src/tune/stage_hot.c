@@ -32,9 +32,11 @@ static bool run_once(Hunt *hunt, const Unit *unit, GArray *hots, Allowance *allo
     Hot *first = (Hot *)hots->data;
     bool any = false;
     for (Hot *hot = first; hot < first + hots->len; hot++)
-        any |= hot->has_asked = hot->search->stalled < PATIENCE && search_ask(hot->search, &hot->asked);
+        any |= hot->has_asked =
+            hot->search->stalled < PATIENCE && search_ask(hot->search, &hot->asked);
     g_autoptr(Recipe) recipe = with_best(unit, hots);
-    g_autoptr(GTree) counts = any && hunt_take(hunt, allowance, 1) ? judge_functions(hunt->judge, unit, recipe) : NULL;
+    g_autoptr(GTree) counts =
+        any && hunt_take(hunt, allowance, 1) ? judge_functions(hunt->judge, unit, recipe) : NULL;
     for (Hot *hot = first; hot < first + hots->len; hot++) {
         /* One that is gone was merged with another, which pays for it now. */
         const Score *count = counts ? g_tree_lookup(counts, hot->name) : NULL;
@@ -50,7 +52,8 @@ static void hot_clear(void *hot) {
 }
 
 void stage_hot(Hunt *hunt, Unit *unit, Allowance *allowance) {
-    g_autoptr(GTree) counts = hunt_take(hunt, allowance, 1) ? judge_functions(hunt->judge, unit, unit->best) : NULL;
+    g_autoptr(GTree) counts =
+        hunt_take(hunt, allowance, 1) ? judge_functions(hunt->judge, unit, unit->best) : NULL;
     if (!counts)
         return;
     g_autoptr(Space) space = space_of_part(PART_FUNCTIONS, hunt->bounds, &unit->job->target);
@@ -60,8 +63,11 @@ void stage_hot(Hunt *hunt, Unit *unit, Allowance *allowance) {
         const char *name = g_tree_node_key(node);
         Score count = scores_get(counts, name);
         if (count > HOT_SHARE * hunt->progress.baseline)
-            g_array_append_vals(hots, &(Hot){name, search_new(hunt->method, space, recipe_steps(unit->best, name),
-                                                              count, hash_text(hunt->seed, name))}, 1);
+            g_array_append_vals(
+                hots,
+                &(Hot){name, search_new(hunt->method, space, recipe_steps(unit->best, name), count,
+                                        hash_text(hunt->seed, name))},
+                1);
     }
     Allowance searching = allowance_share(*allowance, 1 - MINIMISING_SHARE);
     allowance->probes -= searching.probes;

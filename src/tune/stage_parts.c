@@ -15,13 +15,15 @@ enum { MODULE_PATIENCE = 24, FINISH_PATIENCE = 8 };
 void stage_starts(Hunt *hunt, Unit *unit, Allowance *allowance) {
     if (unit->best)
         return;
-    g_autoptr(GPtrArray) starts = starts_for_unit(&hunt->bounds->pool, &unit->job->target, hunt->bounds->is_for_size);
+    g_autoptr(GPtrArray) starts =
+        starts_for_unit(&hunt->bounds->pool, &unit->job->target, hunt->bounds->is_for_size);
     if (unit->locked)
         g_ptr_array_insert(starts, 0, recipe_copy(unit->locked));
     for (unsigned i = 0; i < starts->len; i++) {
-constraints_enforce(&hunt->bounds->rules, starts->pdata[i]);
-if (unit->keeps_bounds) recipe_keep_bounds(starts->pdata[i]);
-}
+        constraints_enforce(&hunt->bounds->rules, starts->pdata[i]);
+        if (unit->keeps_bounds)
+            recipe_keep_bounds(starts->pdata[i]);
+    }
     g_autofree Score *scores = hunt_score(hunt, unit, starts, allowance);
     for (unsigned i = 0; i < starts->len; i++)
         hunt_offer(hunt, unit, starts->pdata[i], scores[i], false);
@@ -82,7 +84,7 @@ void stage_outlining(Hunt *hunt, Unit *unit, Allowance *allowance) {
         return;
     g_autoptr(Space) space = space_of_part(PART_MODULE, hunt->bounds, &unit->job->target);
     g_autoptr(Space) alone = space_of_step(idle.kind);
-alone->rules = space->rules;
+    alone->rules = space->rules;
     for (size_t i = 0; i < G_N_ELEMENTS(zones) && !allowance_is_spent(allowance); i++) {
         Sequence steps = unit->best->parts[PART_MODULE];
         unsigned pivot = space_find_pivot(space, &steps);
@@ -104,7 +106,7 @@ void stage_finish(Hunt *hunt, Unit *unit, Allowance *allowance) {
 void stage_minimise(Hunt *hunt, Unit *unit, Allowance *allowance) {
     static const Part cheapest_first[] = {PART_FINISH, PART_MODULE, PART_FUNCTIONS};
     size_t parts = hunt->bounds->pool.letters ? 1 : G_N_ELEMENTS(cheapest_first);
-for (size_t i = 0; i < parts; i++)
+    for (size_t i = 0; i < parts; i++)
         search_part(hunt, unit, (Errand){cheapest_first[i], &method_minimise, 1, G_MAXUINT},
                     allowance);
 }

@@ -27,7 +27,8 @@ static bool run_batch(Hunt *hunt, Unit *unit, Search *search, Allowance *allowan
     batch->judge = hunt->judge;
     batch->unit = unit;
     unsigned count = 0;
-    while (count < (search->method->plan ? ROUND_BATCH : 1) && search_ask(search, &batch->trials[count].sequence))
+    while (count < (search->method->plan ? ROUND_BATCH : 1) &&
+           search_ask(search, &batch->trials[count].sequence))
         count++;
     count = hunt_take(hunt, allowance, count);
     crew_run(hunt->prober->crew, count, score_one, batch);
@@ -42,8 +43,10 @@ void stage_string(Hunt *hunt, Unit *unit, Allowance *allowance) {
     g_autoptr(Space) space = space_of_strings(hunt->bounds, &unit->job->target);
     Sequence empty = {0};
     Hash root;
-    g_autoptr(Search) search = search_new(hunt->method, space, &empty, judge_string(hunt->judge, unit, &empty, &root),
-                                          hash_number(hunt->seed, unit->identity.code));
-    while ((search->method->plan || search->stalled < PATIENCE) && run_batch(hunt, unit, search, allowance))
+    g_autoptr(Search) search =
+        search_new(hunt->method, space, &empty, judge_string(hunt->judge, unit, &empty, &root),
+                   hash_number(hunt->seed, unit->identity.code));
+    while ((search->method->plan || search->stalled < PATIENCE) &&
+           run_batch(hunt, unit, search, allowance))
         continue;
 }

@@ -73,7 +73,8 @@ static bool measure_baseline(Run *run, GError **error) {
     crew_run(run->project->prober->crew, units->len, score_baseline, run);
     for (unsigned i = 0; i < units->len; i++)
         if (((const Unit *)units->pdata[i])->baseline == SCORE_FAILED)
-            return fail(error, interrupt_pending() ? ERROR_INTERRUPTED : ERROR_FAILED, "cannot score the baseline of %s",
+            return fail(error, interrupt_pending() ? ERROR_INTERRUPTED : ERROR_FAILED,
+                        "cannot score the baseline of %s",
                         ((const Unit *)units->pdata[i])->identity.source);
     return true;
 }
@@ -86,7 +87,8 @@ static int compare_scores(const void *a, const void *b) {
 
 static void look_for_shadow(const Run *run, const Unit *unit) {
     g_autofree char *found = lock_locate_for(unit->source, unit->job->directory);
-    if (found && !run->result->shadowing_lock && !g_str_equal(found, run->project->options->lock_path))
+    if (found && !run->result->shadowing_lock &&
+        !g_str_equal(found, run->project->options->lock_path))
         run->result->shadowing_lock = g_steal_pointer(&found);
 }
 
@@ -104,17 +106,21 @@ static Allowance plan_budget(Run *run) {
         trials = unit->locked ? 2 : trials;
     }
     double running = run->judge.workload ? workload_seconds(run->judge.workload) : 0;
-    double building = build_is_in_place(project->build) ? TRIAL_BUILDS * build_seconds(project->build) : 0;
+    double building =
+        build_is_in_place(project->build) ? TRIAL_BUILDS * build_seconds(project->build) : 0;
     double reserve = SPARE_SECONDS + trials * (building + MEASURING_RUNS * running +
                                                MEASURING_COMPILES * MAX(compile, longest));
     double *budget = &run->result->budget;
     *budget = options->budget;
     if (options->budget == 0 && options->probes == 0)
-        *budget = ceil(clock_now() - project->start + reserve +
-                       CLAMP(DEFAULT_COMPILES * (compile + running), SHORTEST_DEFAULT, LONGEST_DEFAULT));
+        *budget =
+            ceil(clock_now() - project->start + reserve +
+                 CLAMP(DEFAULT_COMPILES * (compile + running), SHORTEST_DEFAULT, LONGEST_DEFAULT));
     double deadline = project->start + (*budget > 0 ? *budget - reserve : FOREVER);
-    run->weighing_seconds = run->judge.workload ? WEIGHING_SHARE * MAX(deadline - clock_now(), 0) : 0;
-    return (Allowance){deadline - run->weighing_seconds, options->probes ? options->probes : COUNTLESS};
+    run->weighing_seconds =
+        run->judge.workload ? WEIGHING_SHARE * MAX(deadline - clock_now(), 0) : 0;
+    return (Allowance){deadline - run->weighing_seconds,
+                       options->probes ? options->probes : COUNTLESS};
 }
 
 static Progress search(Run *run) {
@@ -126,8 +132,10 @@ static Progress search(Run *run) {
         if (!run->judge.workload || ((Unit *)project->units->pdata[i])->baseline > 0)
             g_ptr_array_add(largest_first, project->units->pdata[i]);
     g_ptr_array_sort(largest_first, compare_scores);
-    Hunt hunt = {project->prober, &run->judge, largest_first, &options->bounds, run->method,
-                 options->seed, options->jobs, options->watcher, project->start, run->result->milestones};
+    Hunt hunt = {project->prober,        &run->judge,      largest_first,
+                 &options->bounds,       run->method,      options->seed,
+                 options->jobs,          options->watcher, project->start,
+                 run->result->milestones};
     hunt.progress.deadline = run->result->budget > 0 ? project->start + run->result->budget : 0;
     g_mutex_init(&hunt.mutex);
     project->prober->deadline = allowance.deadline;
@@ -181,7 +189,8 @@ TuneResult *tune(const Options *options, const Method *method, GError **error) {
     if (!project)
         return NULL;
     double start = project->start;
-    GTree *images = options->objective->of_object ? g_tree_ref(project->images) : tree_of_names_new(NULL);
+    GTree *images =
+        options->objective->of_object ? g_tree_ref(project->images) : tree_of_names_new(NULL);
     g_autoptr(TuneResult) result = g_new(TuneResult, 1);
     *result = (TuneResult){g_ptr_array_ref(project->units), g_tree_ref(project->handovers), images,
                            g_tree_ref(images), g_array_new(false, false, sizeof(Milestone))};

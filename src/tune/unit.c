@@ -15,7 +15,8 @@ Unit *unit_new(const Note *note, const char *lock_path) {
                    .bitcode = g_strdup(note->path),
                    .bitcode_size = file_size(note->path),
                    .imports = words_new(),
-                   .size = note->size, .baseline = (Score)note->size,
+                   .size = note->size,
+                   .baseline = (Score)note->size,
                    .seconds = note->seconds,
                    .score = SCORE_FAILED};
     unit->identity = (Identity){lock_source_name(lock_path, unit->source),
@@ -25,8 +26,8 @@ Unit *unit_new(const Note *note, const char *lock_path) {
 }
 
 void finalist_clear(Finalist *finalist) {
-g_clear_pointer(&finalist->text, g_free);
-g_clear_pointer(&finalist->functions, g_tree_unref);
+    g_clear_pointer(&finalist->text, g_free);
+    g_clear_pointer(&finalist->functions, g_tree_unref);
 }
 
 void unit_free(Unit *unit) {
@@ -39,8 +40,8 @@ void unit_free(Unit *unit) {
     recipe_replace(&unit->best, NULL);
     recipe_replace(&unit->unscored, NULL);
     finalist_clear(&unit->kept);
-finalist_clear(&unit->found);
-g_clear_pointer(&unit->functions, g_tree_unref);
+    finalist_clear(&unit->found);
+    g_clear_pointer(&unit->functions, g_tree_unref);
     g_free(unit->source);
     g_free(unit->bitcode);
     g_free(unit);

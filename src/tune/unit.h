@@ -19,16 +19,16 @@ void finalist_clear(Finalist *finalist);
 
 typedef struct {
     unsigned number; /* In its project. */
-Job *job;
+    Job *job;
     char *source; /* Resolved. */
     Identity identity;
     char *bitcode; /* The file. */
     size_t bitcode_size;
     Words *imports;
     uint64_t size; /* Of the baseline's object. */
-Score baseline;
-GTree *functions; /* Their scores in the baseline; may be NULL. */
-    double seconds; /* Of processor time for the plain compile. */
+    Score baseline;
+    GTree *functions; /* Their scores in the baseline; may be NULL. */
+    double seconds;   /* Of processor time for the plain compile. */
 
     /* From the survey of its IR. */
     GHashTable *fingerprints;

@@ -1,5 +1,5 @@
-/* Any program can be counted by having the drivers compile counting code and running the build. That
- * takes a link for each candidate, so a host is used where it gives the very same counts. */
+/* Any program can be counted by having the drivers compile counting code and running the build.
+ * That takes a link for each candidate, so a host is used where it gives the very same counts. */
 #include "tune/workload.h"
 
 #include "objective/counting.h"
@@ -108,7 +108,8 @@ static bool agrees(const Workload *workload, const Outcome *outcome, GError **er
     if (outcome->status != expected->status)
         return fail(error, ERROR_COMMAND, "the run exited with status %d, not %d", outcome->status,
                     expected->status);
-    return (outcome->size == expected->size && memcmp(outcome->output, expected->output, outcome->size) == 0) ||
+    return (outcome->size == expected->size &&
+            memcmp(outcome->output, expected->output, outcome->size) == 0) ||
            fail(error, ERROR_COMMAND, "the run's output differs");
 }
 
@@ -124,19 +125,22 @@ static bool run_command(Workload *workload, const char *phase, Command command, 
     return process_run(&command, outcome, error) && build_take_notes(build, error);
 }
 
-static bool run_in_place(Workload *workload, const char *phase, const Tally *tally, GError **error) {
+static bool run_in_place(Workload *workload, const char *phase, const Tally *tally,
+                         GError **error) {
     Command command = {.timeout = workload->patience,
                        .is_measured = true,
                        .most_output = workload->expected.size + SPARE_OUTPUT};
     g_auto(Outcome) outcome = {0};
-    return run_command(workload, phase, command, tally, &outcome, error) && agrees(workload, &outcome, error);
+    return run_command(workload, phase, command, tally, &outcome, error) &&
+           agrees(workload, &outcome, error);
 }
 
 bool workload_verify(Workload *workload, const char *phase, GError **error) {
     return run_in_place(workload, phase, NULL, error);
 }
 
-static bool supply(const Workload *workload, unsigned number, const Counted *counted, GError **error) {
+static bool supply(const Workload *workload, unsigned number, const Counted *counted,
+                   GError **error) {
     const Unit *unit = unit_at(workload, number);
     g_autofree char *path = journal_supply(workload->project->journal, job_key(unit->job));
     build_forget_source(workload->project->build, unit->source);
@@ -165,8 +169,10 @@ static bool count_by_building(Workload *workload, const Counted *const *codes, C
     return done;
 }
 
-static bool count_in_host(Workload *workload, const Counted *const *codes, Census *census, GError **error) {
-    g_autoptr(GMutexLocker) locker = workload->is_sealed ? NULL : g_mutex_locker_new(&workload->turn);
+static bool count_in_host(Workload *workload, const Counted *const *codes, Census *census,
+                          GError **error) {
+    g_autoptr(GMutexLocker) locker =
+        workload->is_sealed ? NULL : g_mutex_locker_new(&workload->turn);
     g_auto(Tally) tally = {.file = -1};
     if (!tally_open(workload, &tally, error))
         return false;
@@ -190,9 +196,13 @@ static bool count_in_host(Workload *workload, const Counted *const *codes, Censu
 
 static bool make_counted(const Workload *workload, const Unit *unit, const Recipe *recipe,
                          bool for_host, Counted *counted, GError **error) {
-    bool runs_long = for_host && census_of_unit(&workload->standing, unit) > OPERATIONS_PER_BYTE * (double)unit->bitcode_size;
+    bool runs_long = for_host && census_of_unit(&workload->standing, unit) >
+                                     OPERATIONS_PER_BYTE * (double)unit->bitcode_size;
     return prober_count(workload->project->prober, unit, recipe, workload->is_atomic,
-                        !for_host ? FORM_BITCODE : runs_long ? FORM_FAST : FORM_QUICK, counted, error);
+                        !for_host   ? FORM_BITCODE
+                        : runs_long ? FORM_FAST
+                                    : FORM_QUICK,
+                        counted, error);
 }
 
 static bool count(Workload *workload, const Recipe *const *recipes, bool in_host, Census *census,
@@ -202,8 +212,10 @@ static bool count(Workload *workload, const Recipe *const *recipes, bool in_host
     bool done = true;
     for (unsigned number = 0; done && number < unit_count(workload); number++) {
         const Recipe *recipe = recipes ? recipes[number] : NULL;
-        codes[number] = recipe ? &made[number] : &(in_host ? workload->hosted : workload->supplied)[number];
-        done = !recipe || make_counted(workload, unit_at(workload, number), recipe, in_host, &made[number], error);
+        codes[number] =
+            recipe ? &made[number] : &(in_host ? workload->hosted : workload->supplied)[number];
+        done = !recipe || make_counted(workload, unit_at(workload, number), recipe, in_host,
+                                       &made[number], error);
     }
     done = done && (in_host ? count_in_host(workload, codes, census, error)
                             : count_by_building(workload, codes, census, loaded, error));
@@ -213,7 +225,8 @@ static bool count(Workload *workload, const Recipe *const *recipes, bool in_host
 }
 
 /* A candidate may need a symbol that only a real link can find. */
-bool workload_count(Workload *workload, const Recipe *const *recipes, Census *census, GError **error) {
+bool workload_count(Workload *workload, const Recipe *const *recipes, Census *census,
+                    GError **error) {
     g_autoptr(GError) failure = NULL;
     if (workload->hosting && count(workload, recipes, true, census, NULL, &failure))
         return true;
@@ -232,17 +245,20 @@ static bool run_baseline(Workload *workload, GError **error) {
         return false;
     workload->patience = PATIENCE_SECONDS + PATIENCE_FACTOR * (clock_now() - start);
     if (first.size > command.most_output)
-        return fail(error, ERROR_FAILED, "the run printed more than %d MiB; send that to a file", MOST_OUTPUT_MIB);
+        return fail(error, ERROR_FAILED, "the run printed more than %d MiB; send that to a file",
+                    MOST_OUTPUT_MIB);
     if (first.status >= FIRST_ABNORMAL_STATUS)
-        return fail(error, ERROR_FAILED, "on the baseline, the run exited with status %d%s%s", first.status,
-                    first.size ? ":\n" : "", g_strchomp(first.output + first.size - MIN(first.size, SHOWN_BYTES)));
+        return fail(error, ERROR_FAILED, "on the baseline, the run exited with status %d%s%s",
+                    first.status, first.size ? ":\n" : "",
+                    g_strchomp(first.output + first.size - MIN(first.size, SHOWN_BYTES)));
     command.is_measured = true;
     if (!run_command(workload, PHASE_PLAIN, command, NULL, &workload->expected, error))
         return false;
     if (workload_verify(workload, PHASE_PLAIN, error))
         return true;
-    g_prefix_error(error, "the baseline does not repeat itself, so candidates cannot be compared with it "
-                          "(does it print a time?): ");
+    g_prefix_error(error,
+                   "the baseline does not repeat itself, so candidates cannot be compared with it "
+                   "(does it print a time?): ");
     return false;
 }
 
@@ -256,10 +272,12 @@ typedef struct {
 static void prepare_unit(unsigned index, void *data) {
     Preparation *preparation = data;
     Workload *workload = preparation->workload;
-    const Unit *unit = preparation->for_host ? workload->loaded->pdata[index] : unit_at(workload, index);
+    const Unit *unit =
+        preparation->for_host ? workload->loaded->pdata[index] : unit_at(workload, index);
     g_autoptr(GError) error = NULL;
     if (make_counted(workload, unit, preparation->recipe, preparation->for_host,
-                     &(preparation->for_host ? workload->hosted : workload->supplied)[unit->number], &error))
+                     &(preparation->for_host ? workload->hosted : workload->supplied)[unit->number],
+                     &error))
         return;
     g_prefix_error(&error, "%s: ", unit->identity.source);
     if (g_atomic_pointer_compare_and_exchange(&preparation->error, NULL, error))
@@ -268,8 +286,8 @@ static void prepare_unit(unsigned index, void *data) {
 
 static bool prepare_units(Workload *workload, const Recipe *recipe, bool for_host, GError **error) {
     Preparation preparation = {workload, recipe, for_host};
-    crew_run(workload->project->prober->crew, for_host ? workload->loaded->len : unit_count(workload),
-             prepare_unit, &preparation);
+    crew_run(workload->project->prober->crew,
+             for_host ? workload->loaded->len : unit_count(workload), prepare_unit, &preparation);
     if (preparation.error)
         g_propagate_error(error, preparation.error);
     return !preparation.error;
@@ -281,21 +299,26 @@ static bool count_standing(Workload *workload, const Recipe *recipe, GError **er
         return false;
     double start = clock_now();
     if (!count(workload, NULL, false, &workload->standing, workload->loaded, error)) {
-        g_prefix_error(error, "compiled to count its operations, the program does not behave as the "
-                              "baseline does (undefined behaviour or floating-point contraction can do that): ");
+        g_prefix_error(
+            error,
+            "compiled to count its operations, the program does not behave as the "
+            "baseline does (undefined behaviour or floating-point contraction can do that): ");
         return false;
     }
     workload->seconds = clock_now() - start;
     return workload->standing.total > 0 ||
-           fail(error, ERROR_FAILED, "the run executes nothing that the build compiled through hone's drivers");
+           fail(error, ERROR_FAILED,
+                "the run executes nothing that the build compiled through hone's drivers");
 }
 
 static bool counts_the_same(Workload *workload, bool in_host, GError **error) {
     g_auto(Census) again = {0};
     return count(workload, NULL, in_host, &again, NULL, error) &&
            (again.total == workload->standing.total ||
-            fail(error, ERROR_FAILED, "two runs executed %.0f and %.0f operations; counting needs a run that "
-                 "always does the same", workload->standing.total, again.total));
+            fail(error, ERROR_FAILED,
+                 "two runs executed %.0f and %.0f operations; counting needs a run that "
+                 "always does the same",
+                 workload->standing.total, again.total));
 }
 
 static bool try_hosting(Workload *workload, const Recipe *recipe, GError **error) {
@@ -318,7 +341,8 @@ static bool check_units(Workload *workload, GError **error) {
     for (unsigned number = 0; number < unit_count(workload); number++) {
         const Unit *unit = unit_at(workload, number);
         if (!strstr(unit->job->target.triple, "linux"))
-            return fail(error, ERROR_FAILED, "%s: operations can be counted only on Linux, not %s; try --for static-ops",
+            return fail(error, ERROR_FAILED,
+                        "%s: operations can be counted only on Linux, not %s; try --for static-ops",
                         unit->identity.source, unit->job->target.triple);
         for (const char *const *name = words_of(unit->imports); *name; name++)
             workload->is_atomic |= word_matches(*name, THREADS);
@@ -331,8 +355,9 @@ static bool check_units(Workload *workload, GError **error) {
 Workload *workload_new(Project *project, const Recipe *standing, GError **error) {
     unsigned units = project->units->len;
     g_autoptr(Workload) workload = g_new(Workload, 1);
-    *workload = (Workload){project, .supplied = g_new0(Counted, units), .is_stale = g_new(bool, units),
-                           .loaded = g_ptr_array_new(), .hosted = g_new0(Counted, units)};
+    *workload =
+        (Workload){project, .supplied = g_new0(Counted, units), .is_stale = g_new(bool, units),
+                   .loaded = g_ptr_array_new(), .hosted = g_new0(Counted, units)};
     g_mutex_init(&workload->turn);
     if (!check_units(workload, error) || !run_baseline(workload, error))
         return NULL;

@@ -36,7 +36,8 @@ const Census *workload_standing(const Workload *workload);
 
 /* `recipes` has one for each unit, or NULL. Fails with ERROR_COMMAND if the program does not build,
  * or its status or output is not the baseline's. */
-bool workload_count(Workload *workload, const Recipe *const *recipes, Census *census, GError **error);
+bool workload_count(Workload *workload, const Recipe *const *recipes, Census *census,
+                    GError **error);
 
 /* Runs the build in place. Fails likewise. */
 bool workload_verify(Workload *workload, const char *phase, GError **error);

@@ -50,6 +50,9 @@ TEST(each_block_gets_its_closest_strict_dominator) {
             while (!dominates(flow, closest, place))
                 closest--;
             assert_int_equal(flow->dominators[place], closest);
+            for (unsigned other = 0; other < flow->blocks->len; other++)
+                assert_int_equal(place_dominates(flow, other, place),
+                                 dominates(flow, other, place));
         }
     }
     LLVMContextDispose(context);

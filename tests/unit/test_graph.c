@@ -25,12 +25,13 @@ static Hash object_hash(Machine *machine, LLVMModuleRef module, const char *opti
 static void compare_walks_with_replays(size_t capacity) {
     g_auto(Sample) sample = sample_open();
     g_autoptr(Graph) graph = graph_new(LLVMCloneModule(sample.module), capacity);
-    g_autoptr(GPtrArray) starts = starts_for_unit(POOLS, &sample.job->target);
+    g_autoptr(GPtrArray) starts = starts_for_unit(POOLS, &sample.job->target, true);
     g_autoptr(GRand) random = random_new(capacity);
     Recipe *recipe = starts->pdata[0];
     for (int i = 0; i < 15; i++) {
         Part part = (Part)(PART_MODULE + random_below(random, PART_COUNT - PART_MODULE));
-        g_autoptr(Space) space = space_of_part(part, POOLS, &sample.job->target);
+        g_autoptr(Space) space =
+            space_of_part(part, &(Bounds){POOLS[0], .is_for_size = true}, &sample.job->target);
         space_add_gene(space, random, &recipe->parts[part]);
         Route route = route_plan(sample.machine, recipe, ROUTE_WHOLE);
         Path path = {route.length, route.keys, run_leg, &route};
@@ -89,7 +90,7 @@ TEST(no_step_depends_on_addresses) {
 
 TEST(no_knob_outlasts_its_use) {
     g_auto(Sample) sample = sample_open();
-    g_autoptr(GPtrArray) starts = starts_for_unit(POOLS, &sample.job->target);
+    g_autoptr(GPtrArray) starts = starts_for_unit(POOLS, &sample.job->target, true);
     assert_true(recipe_apply(sample.machine, sample.module, starts->pdata[0], NULL));
     g_autofree char *unset = knobs_options(&(Sequence){0}, &sample.job->target);
     Hash plain = object_hash(sample.machine, sample.module, unset);

@@ -21,7 +21,8 @@ static char *random_name(GRand *random) {
 static Recipe *random_recipe(GRand *random) {
     Recipe *recipe = recipe_new();
     for (Part part = PART_MODULE; part < PART_COUNT; part++) {
-        g_autoptr(Space) space = space_of_part(part, &POOLS[1], &X86);
+        g_autoptr(Space) space =
+            space_of_part(part, &(Bounds){POOLS[1], .is_for_size = true}, &X86);
         for (unsigned left = random_below(random, 12); left > 0; left--)
             space_add_gene(space, random, &recipe->parts[part]);
     }

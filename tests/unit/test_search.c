@@ -3,12 +3,12 @@
 
 #include "search/search.h"
 
-enum { KINDS = 12, LONGEST = 16 };
+enum { KINDS = 12, LENGTH = 6, LONGEST = 16 };
 
 static Space *space_of_letters(void) {
-    Space *space = space_new(LONGEST);
+    Space *space = space_new(LENGTH, LONGEST);
     for (unsigned kind = 0; kind < KINDS; kind++)
-        g_array_append_vals(space->symbols, &(Symbol){(uint16_t)kind, {2}, 1, 1}, 1);
+        space_add_symbol(space, &(Symbol){(uint16_t)kind, {2}, 1, 1});
     return space;
 }
 
@@ -33,7 +33,7 @@ static unsigned drive(Search *search, Score (*landscape)(const Sequence *), unsi
     for (Sequence candidate; used < probes && search_ask(search, &candidate); used++) {
         assert_true(candidate.length <= LONGEST);
         assert_true(g_hash_table_add(seen, GSIZE_TO_POINTER(sequence_hash(&candidate))));
-        search_tell(search, &candidate, landscape(&candidate));
+        search_tell(search, &candidate, landscape(&candidate), NULL);
     }
     return used;
 }

@@ -19,8 +19,8 @@ static LLVMBasicBlockRef find_outcome(LLVMValueRef exit) {
     LLVMBasicBlockRef first = LLVMGetSuccessor(exit, 0);
     bool is_known = LLVMIsAConstantInt(condition);
     for (unsigned i = 1; i < LLVMGetNumSuccessors(exit); i++) {
-        if (is_known && (is_switch ? LLVMGetSwitchCaseValue(exit, i) == condition
-                                   : LLVMIsNull(condition)))
+        if (is_known &&
+            (is_switch ? LLVMGetSwitchCaseValue(exit, i) == condition : LLVMIsNull(condition)))
             return LLVMGetSuccessor(exit, i);
         if (!is_known && LLVMGetSuccessor(exit, i) != first)
             return NULL;
@@ -78,7 +78,8 @@ static bool has_edge(LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
     return false;
 }
 
-static bool phis_would_clash(LLVMBasicBlockRef from, LLVMBasicBlockRef empty, LLVMBasicBlockRef to) {
+static bool phis_would_clash(LLVMBasicBlockRef from, LLVMBasicBlockRef empty,
+                             LLVMBasicBlockRef to) {
     if (has_edge(from, to))
         FOR_EACH_PHI (phi, to)
             if (phi_value(phi, from) != translate(phi_value(phi, empty), empty, from))
@@ -171,7 +172,8 @@ static void run(LLVMValueRef function, const uint8_t *values, const Target *targ
         for (unsigned place = 0; round < MOST_ROUNDS && place < flow->blocks->len; place++)
             if (place == 0 || LLVMGetFirstUse(LLVMBasicBlockAsValue(flow_block(flow, place))))
                 changed |= clean_block(flow_block(flow, place));
-if (!changed) flow_lay_out(flow);
+        if (!changed)
+            flow_lay_out(flow);
     }
 }
 

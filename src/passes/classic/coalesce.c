@@ -87,5 +87,6 @@ static void run(LLVMValueRef function, const uint8_t *values, const Target *targ
     }
 }
 
-const Step step_coalesce = {"coalesce", "Removes copies: phis that carry one value or repeat another",
+const Step step_coalesce = {"coalesce",
+                            "Removes copies: phis that carry one value or repeat another",
                             .run_function = run, .letter = 's'};

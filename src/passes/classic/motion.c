@@ -73,7 +73,9 @@ static bool insert(const Survey *survey, const GArray *insertions) {
 static bool is_redundant(const Facts *facts, unsigned index, const Occurrence *occurrence) {
     return occurrence->is_first_good &&
            (sets_meet(facts->available, facts->flow->predecessors, occurrence->place,
-                      index / BITS_PER_WORD, true) >> index % BITS_PER_WORD) & 1;
+                      index / BITS_PER_WORD, true) >>
+            index % BITS_PER_WORD) &
+               1;
 }
 
 static bool eliminate(const Facts *facts, unsigned index, const Expression *expression) {
@@ -118,6 +120,7 @@ static bool run_round(LLVMValueRef function, Flow **flow, Placement place) {
 void motion_run(LLVMValueRef function, Placement place) {
     g_autoptr(Flow) flow = flow_prune(function);
     values_rename(flow);
-    for (unsigned round = 0; round < MOST_ROUNDS && run_round(function, &flow, place); round++) continue;
-flow_lay_out(flow);
+    for (unsigned round = 0; round < MOST_ROUNDS && run_round(function, &flow, place); round++)
+        continue;
+    flow_lay_out(flow);
 }

@@ -64,7 +64,8 @@ static void scan_block(const Flow *flow, unsigned place, GHashTable *table, GPtr
             g_hash_table_insert(table, g_steal_pointer(&key), candidate);
             g_ptr_array_add(candidates, candidate);
         }
-        g_array_append_vals(candidate->expression.occurrences, &(Occurrence){instruction, place}, 1);
+        g_array_append_vals(candidate->expression.occurrences, &(Occurrence){instruction, place},
+                            1);
         g_array_append_vals(candidate->settings,
                             &(Setting){footprint->writes->len, footprint->is_barrier}, 1);
     }
@@ -147,8 +148,12 @@ static void note_occurrences(const Facts *facts, unsigned index, const Candidate
 static Facts gather_facts(const Flow *flow, const GPtrArray *candidates,
                           const Footprint *footprints) {
     unsigned count = candidates->len;
-    Facts facts = {flow, count, sets_new(flow, count, false), sets_new(flow, count, false),
-                   sets_new(flow, count, false), sets_new(flow, count, false)};
+    Facts facts = {flow,
+                   count,
+                   sets_new(flow, count, false),
+                   sets_new(flow, count, false),
+                   sets_new(flow, count, false),
+                   sets_new(flow, count, false)};
     for (unsigned index = 0; index < count; index++) {
         const Candidate *candidate = candidates->pdata[index];
         LLVMValueRef model = occurrence_at(&candidate->expression, 0)->instruction;
@@ -157,7 +162,8 @@ static Facts gather_facts(const Flow *flow, const GPtrArray *candidates,
         note_occurrences(&facts, index, candidate, reader, footprints);
     }
     facts.available = dataflow_propagate(flow, (Problem){false, true, facts.left, facts.killed});
-    facts.anticipated = dataflow_propagate(flow, (Problem){true, true, facts.exposed, facts.opaque});
+    facts.anticipated =
+        dataflow_propagate(flow, (Problem){true, true, facts.exposed, facts.opaque});
     return facts;
 }
 
@@ -186,8 +192,8 @@ Survey *survey_take(const Flow *flow) {
 
 void survey_free(Survey *survey) {
     const Facts *facts = &survey->facts;
-    Sets *all[] = {facts->exposed, facts->opaque, facts->left, facts->killed, facts->available,
-        facts->anticipated};
+    Sets *all[] = {facts->exposed, facts->opaque,    facts->left,
+                   facts->killed,  facts->available, facts->anticipated};
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         g_free(all[i]);
     g_ptr_array_unref(survey->expressions);

@@ -25,7 +25,8 @@ static uint64_t possible_at_start(const Sets *possible, unsigned place, unsigned
         (sets_meet(system->partial, flow->predecessors, place, word, false) | (~exposed & clear)) &
         (exposed | (clear & possible_at_end(flow, possible, place, word)));
     FOR_EACH_LINK (from, flow->predecessors, place)
-        bits &= possible_at_end(flow, possible, from, word) | SETS_WORD(facts->available, from, word);
+        bits &=
+            possible_at_end(flow, possible, from, word) | SETS_WORD(facts->available, from, word);
     return place == 0 ? 0 : bits;
 }
 
@@ -33,13 +34,14 @@ static void place_computations(const Facts *facts, GArray *insertions) {
     const Flow *flow = facts->flow;
     g_autoptr(Sets) partial =
         dataflow_propagate(flow, (Problem){false, false, facts->left, facts->killed});
-    g_autoptr(Sets) possible =
-        dataflow_solve(flow, facts->count, true, true, possible_at_start, &(System){facts, partial});
+    g_autoptr(Sets) possible = dataflow_solve(flow, facts->count, true, true, possible_at_start,
+                                              &(System){facts, partial});
     for (unsigned place = 0; place < flow->blocks->len; place++) {
         for (unsigned word = 0; word < possible->words; word++) {
-            uint64_t bits = possible_at_end(flow, possible, place, word) &
-                            ~SETS_WORD(facts->available, place, word) &
-                            (~SETS_WORD(possible, place, word) | SETS_WORD(facts->opaque, place, word));
+            uint64_t bits =
+                possible_at_end(flow, possible, place, word) &
+                ~SETS_WORD(facts->available, place, word) &
+                (~SETS_WORD(possible, place, word) | SETS_WORD(facts->opaque, place, word));
             if (bits)
                 g_array_append_vals(insertions, &(Insertion){place, ALL_EDGES, word, bits}, 1);
         }

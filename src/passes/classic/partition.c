@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     LLVMValueRef value;
     unsigned class;
-    unsigned position; /* In `order`. */
+    unsigned position;  /* In `order`. */
     unsigned first_use; /* In `uses`, plus 1. */
 } Node;
 
@@ -76,7 +76,8 @@ static void link_uses(const Partition *partition, const Flow *flow) {
             LLVMValueRef operand = LLVMGetOperand(instruction, i);
             if (!g_hash_table_contains(partition->indices, operand))
                 add_node(partition, operand, add_class(partition, (Class){0}));
-            Node *node = NODE(GPOINTER_TO_UINT(g_hash_table_lookup(partition->indices, operand)) - 1);
+            Node *node =
+                NODE(GPOINTER_TO_UINT(g_hash_table_lookup(partition->indices, operand)) - 1);
             unsigned slot = LLVMIsAPHINode(instruction)
                                 ? flow_place(flow, LLVMGetIncomingBlock(instruction, i))
                                 : i;

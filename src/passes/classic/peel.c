@@ -182,8 +182,8 @@ static void run(LLVMValueRef function, const uint8_t *values, const Target *targ
             FOR_EACH_INSTRUCTION (value, peeling->blocks->pdata[at])
                 if (g_hash_table_contains(peeling->copies, value))
                     mend_uses(after, peeling, value);
-}
-flow_lay_out(after);
+    }
+    flow_lay_out(after);
 }
 
 const Step step_peel = {"peel", "Peels the first iteration of each innermost loop",

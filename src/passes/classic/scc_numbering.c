@@ -38,8 +38,9 @@ static LLVMValueRef simplify_phi(const Numbering *numbering, LLVMValueRef phi) {
 
 /* Whether its number changed. */
 static bool number(const Numbering *numbering, LLVMValueRef instruction, GHashTable *table) {
-    LLVMValueRef found = LLVMIsAPHINode(instruction) ? simplify_phi(numbering, instruction)
-                                                     : value_simplify(numbering->naming, instruction);
+    LLVMValueRef found = LLVMIsAPHINode(instruction)
+                             ? simplify_phi(numbering, instruction)
+                             : value_simplify(numbering->naming, instruction);
     if (!found) {
         g_autoptr(GBytes) key = value_key(numbering->naming, instruction);
         found = g_hash_table_lookup(numbering->valid, key);
@@ -64,8 +65,8 @@ static bool settle(const Numbering *numbering, LLVMValueRef *members, unsigned c
     bool changed = true;
     for (unsigned round = 0; changed && round < MOST_ROUNDS; round++) {
         changed = false;
-g_hash_table_remove_all(numbering->hopeful);
-for (unsigned i = 0; i < count; i++)
+        g_hash_table_remove_all(numbering->hopeful);
+        for (unsigned i = 0; i < count; i++)
             changed |= number(numbering, members[i], numbering->hopeful);
     }
     return !changed;

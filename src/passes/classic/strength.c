@@ -108,7 +108,8 @@ static LLVMValueRef remember(const Reducer *reducer, Operation operation, LLVMVa
                              LLVMValueRef made) {
     g_hash_table_insert(reducer->made, key_of(operation, member), made);
     if (operation.opcode != LLVMGetElementPtr)
-        enrol(reducer, made, (Cycle){cycle_of(reducer, member)->header, operation.opcode == LLVMSExt});
+        enrol(reducer, made,
+              (Cycle){cycle_of(reducer, member)->header, operation.opcode == LLVMSExt});
     return made;
 }
 
@@ -152,7 +153,8 @@ static LLVMValueRef reduce_step(const Reducer *reducer, Operation operation, LLV
     if (operation.opcode == LLVMMul || operation.opcode == LLVMSExt)
         step = apply(reducer, header, operation, step);
     else if (operation.opcode == LLVMGetElementPtr && opcode == LLVMSub)
-        step = apply(reducer, header, (Operation){LLVMMul, LLVMConstAllOnes(LLVMTypeOf(step))}, step);
+        step =
+            apply(reducer, header, (Operation){LLVMMul, LLVMConstAllOnes(LLVMTypeOf(step))}, step);
     g_auto(LLVMBuilderRef) builder = builder_before(member);
     return remember(reducer, operation, member,
                     operation.opcode == LLVMGetElementPtr
@@ -163,7 +165,8 @@ static LLVMValueRef reduce_step(const Reducer *reducer, Operation operation, LLV
 static LLVMValueRef reduce(const Reducer *reducer, Operation operation, LLVMValueRef member) {
     g_autoptr(GBytes) key = key_of(operation, member);
     LLVMValueRef made = g_hash_table_lookup(reducer->made, key);
-    return made ? made : (LLVMIsAPHINode(member) ? reduce_phi : reduce_step)(reducer, operation, member);
+    return made ? made
+                : (LLVMIsAPHINode(member) ? reduce_phi : reduce_step)(reducer, operation, member);
 }
 
 /* The member of an integer cycle that a value is or will be, or NULL. */
@@ -185,9 +188,9 @@ static LLVMValueRef read_arithmetic(const Reducer *reducer, LLVMValueRef instruc
                                            cycle_of(reducer, member)->header))
             continue;
         if (opcode == LLVMShl)
-            *operation = (Operation){
-                LLVMMul, apply(reducer, cycle_of(reducer, member)->header, *operation,
-                               LLVMConstInt(LLVMTypeOf(member), 1, false))};
+            *operation =
+                (Operation){LLVMMul, apply(reducer, cycle_of(reducer, member)->header, *operation,
+                                           LLVMConstInt(LLVMTypeOf(member), 1, false))};
         return LLVMGetOperand(instruction, side);
     }
     return NULL;
@@ -257,7 +260,8 @@ static LLVMValueRef reduce_candidate(const Reducer *reducer, LLVMValueRef instru
     if (LLVMIsASExtInst(instruction) || (LLVMIsAZExtInst(instruction) && LLVMGetNNeg(instruction)))
         return widen(reducer, LLVMGetOperand(instruction, 0), LLVMTypeOf(instruction));
     LLVMValueRef made = NULL;
-    for (unsigned i = 1; LLVMIsAGetElementPtrInst(instruction) && i < operand_count(instruction); i++)
+    for (unsigned i = 1; LLVMIsAGetElementPtrInst(instruction) && i < operand_count(instruction);
+         i++)
         made = made ? made : reduce_index(reducer, instruction, i);
     Operation operation;
     LLVMValueRef operand = read_arithmetic(reducer, instruction, &operation);
@@ -306,7 +310,8 @@ static void run(LLVMValueRef function, const uint8_t *values, const Target *targ
         FOR_EACH_INSTRUCTION (instruction, flow_block(flow, place))
             replace_test(&reducer, instruction);
     for (unsigned i = 0; i < candidates->len; i++)
-        instruction_replace(candidates->pdata[i], g_hash_table_lookup(reduced, candidates->pdata[i]));
+        instruction_replace(candidates->pdata[i],
+                            g_hash_table_lookup(reduced, candidates->pdata[i]));
 }
 
 const Step step_strength = {"strength", "Operator strength reduction", .run_function = run,
