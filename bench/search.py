@@ -8,6 +8,7 @@ import argparse
 import json
 import subprocess
 from collections.abc import Sequence
+from operator import itemgetter
 from statistics import geometric_mean
 from typing import Any
 
@@ -30,7 +31,8 @@ def study(name: str, kind: str, *options: str, data: str = "train", keep: str = 
     build = PROGRAMS[name].build(folder)
     done = subprocess.run(
         [HONE, "study", kind, *options, "--for=ops", f"--run=./program < {data}", f"--name={name}",
-         "--lock=hone.lock", "--json", "--", *build], cwd=folder, check=True, stdout=subprocess.PIPE)
+         "--lock=hone.lock", "--json", "--", *build],
+        cwd=folder, check=True, stdout=subprocess.PIPE)
     if keep:
         (WORK / f"{keep}-{name}.json").write_bytes(done.stdout)
     result: Result = json.loads(done.stdout)
@@ -59,7 +61,7 @@ def label_of(name: str) -> str:
 
 def on_test_input(name: str, result: Result, searches: Sequence[str]) -> list[float]:
     """The sequence of each search's median run, on the input that no search saw."""
-    winners = [sorted(runs, key=lambda run: run["score"])[len(runs) // 2]["sequence"]
+    winners = [sorted(runs, key=itemgetter("score"))[len(runs) // 2]["sequence"]
                for runs in (result["searches"][search]["runs"] for search in searches)]
     tested = study(name, "score", *winners, data="test")
     return [percent(tested, row["score"]) for row in tested["scores"]]
@@ -103,7 +105,8 @@ def print_table_4(results: dict[str, Result]) -> None:
         if theirs:
             ours = [percent(result, result["searches"][search]["at"][probes])
                     for probes, search in columns]
-            for label, table, row in zip((label_of(name), "  paper"), means.values(), (ours, theirs)):
+            labels = (label_of(name), "  paper")
+            for label, table, row in zip(labels, means.values(), (ours, theirs)):
                 print_row(label, [f"{score:.1f}" for score in row], 8)
                 table.append(row)
     print_means(means, 8)

@@ -11,7 +11,8 @@ def function(chance, name):
         return chance.choice([*VARIABLES, "p", "q", "3", "cells[i & 7]", "shared", "*alias", "i"])
 
     repeated = [chance.choice([f"({operand()} {chance.choice('+-*&^')} {operand()})",
-                               f"({operand()} / (q | 1))", f"(unsigned)(i * {chance.randint(2, 9)})",
+                               f"({operand()} / (q | 1))",
+                               f"(unsigned)(i * {chance.randint(2, 9)})",
                                f"(unsigned)wide[i + {chance.randint(300, 400)}]"])
                 for _ in range(6)]
 

@@ -63,7 +63,7 @@ def test_compile_commands_with_a_check(project):
 
 @pytest.mark.parametrize("text, complaint", [
     ("[\n{", "compile_commands.json:2"), ("{}", "expected a list"), ("[{}]", "entry 1 needs"),
-    ("[]", "lists no C or C++ compile")])
+    ("[]", "lists no C, C++ or Fortran compile")])
 def test_a_bad_database(project, text, complaint):
     project.write("compile_commands.json", text)
     assert complaint in project.try_tune("-p", ".", command=None, status=1).stderr

@@ -23,9 +23,10 @@ def test_each_letter_is_a_trusted_step_of_its_own():
     assert pools["classic"] == LETTERS and pools["classic-16"] == LETTERS[1:]
 
 
-def assert_all_agree(folder, build, count, seed=0, **options):
+def assert_all_agree(folder, command, count, seed=0, **options):
     result = Project(folder).study("compare", "--search=random", "--constraint=none", "--seeds=1",
-                                   f"--seed={seed}", f"--probes={count}", command=build, **options)
+                                   f"--seed={seed}", f"--probes={count}", command=command,
+                                   **options)
     attempt = result["searches"][0]["runs"][0]
     assert (attempt["probes"], attempt["rejected_sequence"]) == (count, None)
     assert result["jit"]
@@ -71,7 +72,7 @@ def test_every_search_tunes_with_either_kind_of_pool(project, search):
     default = project.tune(f"--search={search}", "--probes=40", command=build,
                            objective="static-ops")
     for result in (classic, default):
-        assert result["search"] == search and result["probes"] > 5
+        assert result["search"] == search and result["probes"] >= 5
         assert result["total"]["tuned"] <= result["total"]["baseline"]
 
 

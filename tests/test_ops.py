@@ -113,7 +113,8 @@ def test_tuning_for_operations_ships_what_it_counted(project):
 
 
 def test_the_estimate_needs_no_run_and_serves_bare_metal(counted):
-    counted.write("sum.c", "int sum(int *a, int n) { int s = 0; while (n--) s += a[n] * 1; return s; }")
+    counted.write("sum.c",
+                  "int sum(int *a, int n) { int s = 0; while (n--) s += a[n] * 1; return s; }")
     build = ("hone-cc", "--target=thumbv7em-none-eabi", "-O2", "-c", "sum.c")
     result = counted.study("score", "u", objective="static-ops", command=build)
     assert result["unoptimised"] - result["scores"][0]["score"] == 10

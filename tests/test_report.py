@@ -56,7 +56,8 @@ def test_studies_are_drawn_and_names_stay_text(project):
     text, figures = view(project, "study")
     assert name in text and "Sequences on app" in text
     assert {"Distribution of local minima", "Downhill steps to a minimum", "Best so far",
-            "Probability of a downhill step against patience", "Letters in the winners"} < set(figures)
+            "Probability of a downhill step against patience",
+            "Letters in the winners"} < set(figures)
     assert abs(sum(figures["Distribution of scores"][0]) - 100) < 1e-6
     assert len(figures["Surface"][0]) == 81 and len(figures["Cost against improvement"]) == 2
 

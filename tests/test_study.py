@@ -33,7 +33,8 @@ def table(project, name):
 
 
 def edges(project):
-    return sqlite3.connect(project.root / ".hone/store.db").execute("SELECT * FROM edges").fetchall()
+    store = sqlite3.connect(project.root / ".hone/store.db")
+    return store.execute("SELECT * FROM edges").fetchall()
 
 
 def test_an_enumeration_agrees_with_sequences_replayed_from_scratch(sieve):

@@ -116,6 +116,13 @@ static void rank_dominators(Flow *flow) {
         flow->ranks[place] += flow->ranks[flow->dominators[place]];
 }
 
+unsigned *flow_preorder(const Flow *flow) {
+    unsigned *places = g_new(unsigned, flow->blocks->len);
+    for (unsigned place = 0; place < flow->blocks->len; place++)
+        places[flow->ranks[place]] = place;
+    return places;
+}
+
 Flow *flow_new(LLVMValueRef function) {
     Flow *flow = g_new(Flow, 1);
     flow->blocks = flow_order(function, true);

@@ -63,6 +63,10 @@ static inline bool place_dominates(const Flow *flow, unsigned above, unsigned be
     return flow->ranks[below] - flow->ranks[above] < flow->subjects[above];
 }
 
+/* The places in preorder of the dominator tree. So once a block fails to dominate one that follows
+ * it, it dominates no later one. The caller frees them. */
+unsigned *flow_preorder(const Flow *flow);
+
 /* The last instruction before which a value can be computed to serve all these users, which are
  * instructions other than phis. */
 LLVMValueRef flow_latest_point(const Flow *flow, const GPtrArray *users);

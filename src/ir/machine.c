@@ -40,10 +40,7 @@ static const Spelling LEVELS[] = {{"0", LLVMCodeGenLevelNone},
                                   {NULL, LLVMCodeGenLevelDefault}};
 
 static int look_up(const Spelling *spellings, const char *name) {
-    while (spellings->name &&
-           strcmp(spellings->name, name) !=
-               0) /* NOLINT(clang-analyzer-security.ArrayBound): each table ends with NULL. */
-
+    while (spellings->name && strcmp(spellings->name, name) != 0)
         spellings++;
     return spellings->value;
 }

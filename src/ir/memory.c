@@ -5,6 +5,9 @@
 #include "ir/likeness.h"
 #include "support/words.h"
 
+/* Loads with tags past this many count as having none. */
+enum { MOST_TAGS = 64 };
+
 static const char PURE[] = "llvm.sqrt.* llvm.abs.* llvm.copysign.* llvm.minnum.* llvm.maxnum.* "
                            "llvm.ctlz.* llvm.cttz.* llvm.ctpop.* llvm.powi.*";
 
@@ -121,10 +124,15 @@ static void add_versions(const Flow *flow, const GArray *accesses, LLVMValueRef 
 GHashTable *memory_versions(const Flow *flow) {
     GHashTable *versions = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) accesses = list_accesses(flow);
+    g_autoptr(GPtrArray) tags = g_ptr_array_new();
     for (unsigned i = 0; i < accesses->len; i++) {
-        const Access *access = &g_array_index(accesses, Access, i);
-        if (!access->effect.writes && !g_hash_table_contains(versions, access->instruction))
-            add_versions(flow, accesses, access->effect.tag, versions);
+        Effect *effect = &g_array_index(accesses, Access, i).effect;
+        if (!effect->writes && tags->len >= MOST_TAGS && !g_ptr_array_find(tags, effect->tag, NULL))
+            effect->tag = NULL;
+        if (!effect->writes && !g_ptr_array_find(tags, effect->tag, NULL))
+            g_ptr_array_add(tags, effect->tag);
     }
+    for (unsigned i = 0; i < tags->len; i++)
+        add_versions(flow, accesses, tags->pdata[i], versions);
     return versions;
 }

@@ -112,7 +112,12 @@ const Prior PRIOR_FUNCTIONS[] = {
 };
 
 const Prior PRIOR_STRINGS[] = {
-    {ANY, "rvzcodtvzcod"},
+    {ANY, "ppppppvzon"},
+    {ANY, "tdppppopxn"},
+    {ANY, "xttdpppnlo"},
+    {ANY, "rvztdpvzno"},
+    {ANY, "ppppptdoxn"},
+    {ANY, "onpczrotdx"},
     {0},
 };
 

@@ -10,12 +10,23 @@ Recipe *string_recipe(const Sequence *string) {
     return recipe;
 }
 
+/* A letter that repeats its neighbour is the least missed, and then the first. */
+static void shorten(Sequence *opening) {
+    unsigned at = opening->length - 1;
+    while (at > 0 && !gene_equal(&opening->genes[at], &opening->genes[at - 1]))
+        at--;
+    sequence_remove(opening, at, 1);
+}
+
 static void add_openings(Space *space, const Pool *pool) {
     for (const Prior *prior = PRIOR_STRINGS; prior->text; prior++) {
         Sequence opening = {0};
-        for (const char *letter = prior->text; *letter && opening.length < space->length; letter++)
+        for (const char *letter = prior->text; *letter; letter++)
             if (strchr(pool->letters, *letter))
                 sequence_append(&opening, (Gene){(uint16_t)step_of_letter(*letter)});
+        while (opening.length > space->length)
+            shorten(&opening);
+        rules_enforce(&space->rules, &opening);
         g_array_append_val(space->openings, opening);
     }
 }

@@ -39,6 +39,7 @@ static void become_candidate(int argc, char **argv, void (*register_unwinding)(v
     uint64_t size = 0;
     if (pread(HOST_ARENA, &size, sizeof size, 0) != sizeof size)
         _exit(CANNOT_RUN);
+    /* NOLINTNEXTLINE(clang-analyzer-security.MmapWriteExec): the arena holds code and data. */
     HostRun *run = mmap((void *)ARENA_ADDRESS, size, PROT_READ | PROT_WRITE | PROT_EXEC,
                         MAP_PRIVATE | MAP_FIXED_NOREPLACE, HOST_ARENA, 0);
     if (run == MAP_FAILED)

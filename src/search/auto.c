@@ -32,10 +32,7 @@ static bool vary(Search *search, Sequence *sequence) {
 }
 
 static bool shift(Search *search, Sequence *sequence) {
-    unsigned from = random_below(search->random, sequence->length);
-    Gene gene = sequence->genes[from];
-    sequence_remove(sequence, from, 1);
-    sequence_insert(sequence, random_below(search->random, sequence->length + 1), gene);
+    space_shift_gene(search->random, sequence);
     return true;
 }
 
@@ -61,8 +58,10 @@ static bool edit(Search *search, Sequence *sequence) {
 
 static bool propose(Search *search, Sequence *candidate) {
     Scout *scout = ((const Climber *)search->state)->scout;
-    if (scout)
-        return scout_propose(scout, search, candidate);
+    if (scout) {
+        *candidate = scout_propose(scout, search);
+        return true;
+    }
     do
         *candidate = ((const Climber *)search->state)->current;
     while (!edit(search, candidate));
@@ -72,9 +71,9 @@ static bool propose(Search *search, Sequence *candidate) {
 static void learn(Search *search, const Trial *trial, const Hash *trail) {
     Climber *climber = search->state;
     if (search->space->is_of_strings && !climber->scout)
-        climber->scout = scout_new(search->space);
+        climber->scout = scout_new(search);
     if (climber->scout)
-        scout_learn(climber->scout, search, trial, trail);
+        scout_learn(climber->scout, trial, trail);
     bool is_start = sequence_equal(&trial->sequence, &search->best);
     if (is_start || trial->score < search->best_score ||
         (trial->score == search->best_score && trial->sequence.length <= climber->current.length))

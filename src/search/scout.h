@@ -5,8 +5,11 @@
 
 typedef struct Scout Scout;
 
-Scout *scout_new(const Space *space);
+/* It borrows the search's space and random numbers. */
+Scout *scout_new(const Search *search);
 void scout_free(Scout *scout);
 
-bool scout_propose(Scout *scout, Search *search, Sequence *candidate);
-void scout_learn(Scout *scout, const Search *search, const Trial *trial, const Hash *trail);
+Sequence scout_propose(Scout *scout, const Search *search);
+
+/* It learns most if each proposal is told before the next. */
+void scout_learn(Scout *scout, const Trial *trial, const Hash *trail);

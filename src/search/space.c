@@ -100,6 +100,13 @@ bool space_add_gene(const Space *space, GRand *random, Sequence *sequence) {
     return space_place_gene(space, random, sequence, zone, space_draw_gene(space, random, zone));
 }
 
+void space_shift_gene(GRand *random, Sequence *sequence) {
+    unsigned from = random_below(random, sequence->length);
+    Gene gene = sequence->genes[from];
+    sequence_remove(sequence, from, 1);
+    sequence_insert(sequence, random_below(random, sequence->length + 1), gene);
+}
+
 bool space_vary_gene(const Space *space, GRand *random, Gene *gene) {
     const Symbol *symbol = symbol_of(space, gene);
     if (!symbol || !symbol->choices[0])

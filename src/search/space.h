@@ -55,6 +55,9 @@ bool space_place_gene(const Space *space, GRand *random, Sequence *sequence, Zon
 /* Draws a zone and a gene for it, and places that. */
 bool space_add_gene(const Space *space, GRand *random, Sequence *sequence);
 
+/* Moves one gene of a sequence that is not empty. */
+void space_shift_gene(GRand *random, Sequence *sequence);
+
 /* Gives one parameter another value. False if the gene has none in this space. */
 bool space_vary_gene(const Space *space, GRand *random, Gene *gene);
 

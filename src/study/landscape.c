@@ -24,7 +24,7 @@ static GArray *distinct_scores(const Atlas *atlas) {
 
 /* The state of each sequence of this length, by code. */
 static uint32_t *spread(const Atlas *atlas, unsigned length) {
-    uint32_t *states = g_new(uint32_t, atlas_count_sequences(atlas->letters, length));
+    uint32_t *states = g_new0(uint32_t, atlas_count_sequences(atlas->letters, length));
     states[0] = STATE_ROOT;
     size_t size = 1;
     for (unsigned depth = 0; depth < length; depth++) {

@@ -65,13 +65,14 @@ static bool run_quietly(const char *const *argv, const char *directory, GError *
 
 static bool compile_host(const Project *project, const Counted *codes, const char *object,
                          GError **error) {
+    const char *clang = CLANG_C;
     g_autofree char *header = g_build_filename(project->journal, "host.h", NULL);
     g_autofree char *path = g_build_filename(project->journal, "host.c", NULL);
     g_autoptr(GString) source = g_string_new(HOST_SOURCE);
     write_imports(source, project, codes);
     return g_file_set_contents(header, HOST_HEADER, -1, error) &&
            g_file_set_contents(path, source->str, -1, error) &&
-           run_quietly(WORDS(CLANG_C, "-fPIC", "-c", path, "-o", object), NULL, error);
+           run_quietly(WORDS(clang, "-fPIC", "-c", path, "-o", object), NULL, error);
 }
 
 Hosting *hosting_new(const Project *project, const Link *link, const Counted *codes,

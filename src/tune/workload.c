@@ -5,10 +5,6 @@
 #include "objective/counting.h"
 #include "tune/hosting.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
-
 /* A run that takes this much longer, or prints this much more, than the first has gone astray. */
 static const double PATIENCE_SECONDS = 5;
 static const double PATIENCE_FACTOR = 50;
@@ -46,61 +42,6 @@ static unsigned unit_count(const Workload *workload) {
 
 static Unit *unit_at(const Workload *workload, unsigned number) {
     return workload->project->units->pdata[number];
-}
-
-void census_clear(Census *census) {
-    g_clear_pointer(&census->functions, g_ptr_array_unref);
-}
-
-Score census_of_unit(const Census *census, const Unit *unit) {
-    Score total = 0;
-    FOR_EACH_NODE (node, census->functions->pdata[unit->number])
-        total += *(const Score *)g_tree_node_value(node);
-    return total;
-}
-
-/* The file of counters for one thread's runs. */
-typedef struct {
-    char *path;
-    int file;
-} Tally;
-
-static void tally_clear(Tally *tally) {
-    close(tally->file);
-    g_free(tally->path);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tally, tally_clear)
-
-static bool tally_open(const Workload *workload, Tally *tally, GError **error) {
-    tally->path = g_strdup_printf("%s/counts-%d", workload->project->journal, gettid());
-    tally->file = open(tally->path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    off_t size = (off_t)unit_count(workload) * COUNTS_STRIDE;
-    return (lseek(tally->file, 0, SEEK_END) == size || ftruncate(tally->file, size) == 0) ||
-           fail(error, ERROR_FAILED, "cannot write %s: %s", tally->path, g_strerror(errno));
-}
-
-/* Leaves the counters at zero. Adds the units that were loaded to `loaded`, if that is not NULL. */
-static void tally_read(const Workload *workload, const Tally *tally, const Counted *const *codes,
-                       Census *census, GPtrArray *loaded) {
-    census_clear(census);
-    *census = (Census){0, g_ptr_array_new_with_free_func((GDestroyNotify)g_tree_unref)};
-    for (unsigned number = 0; number < unit_count(workload); number++) {
-        GTree *functions = scores_new();
-        g_ptr_array_add(census->functions, functions);
-        GStrv names = codes[number]->functions;
-        size_t size = sizeof(uint64_t) * (1 + (names ? g_strv_length(names) : 0));
-        off_t offset = (off_t)number * COUNTS_STRIDE;
-        g_autofree uint64_t *counters = g_malloc0(size);
-        if (pread(tally->file, counters, size, offset) < 0 || counters[0] == 0)
-            continue;
-        if (loaded)
-            g_ptr_array_add(loaded, unit_at(workload, number));
-        for (unsigned i = 0; names && names[i]; i++) {
-            scores_put(functions, names[i], (Score)counters[i + 1]);
-            census->total += (Score)counters[i + 1];
-        }
-        (void)!pwrite(tally->file, memset(counters, 0, size), size, offset);
-    }
 }
 
 static bool agrees(const Workload *workload, const Outcome *outcome, GError **error) {
@@ -162,10 +103,10 @@ static bool count_by_building(Workload *workload, const Counted *const *codes, C
     }
     g_auto(Tally) tally = {.file = -1};
     if ((changed && !build_run(workload->project->build, PHASE_SUPPLY, error)) ||
-        !tally_open(workload, &tally, error))
+        !tally_open(&tally, workload->project, error))
         return false;
     bool done = run_in_place(workload, PHASE_SUPPLY, &tally, error);
-    tally_read(workload, &tally, codes, census, loaded);
+    tally_read(&tally, codes, census, loaded);
     return done;
 }
 
@@ -174,7 +115,7 @@ static bool count_in_host(Workload *workload, const Counted *const *codes, Censu
     g_autoptr(GMutexLocker) locker =
         workload->is_sealed ? NULL : g_mutex_locker_new(&workload->turn);
     g_auto(Tally) tally = {.file = -1};
-    if (!tally_open(workload, &tally, error))
+    if (!tally_open(&tally, workload->project, error))
         return false;
     g_autoptr(GPtrArray) objects = g_ptr_array_new();
     g_autoptr(Words) starts = words_new();
@@ -190,7 +131,7 @@ static bool count_in_host(Workload *workload, const Counted *const *codes, Censu
     g_auto(Outcome) outcome = {0};
     bool done = prober_run(workload->project->prober, &host, &program, &outcome, error) &&
                 agrees(workload, &outcome, error);
-    tally_read(workload, &tally, codes, census, NULL);
+    tally_read(&tally, codes, census, NULL);
     return done;
 }
 

@@ -2,7 +2,7 @@
  * under test keep one standing recipe. Calls are thread-safe. */
 #pragma once
 
-#include "tune/project.h"
+#include "tune/tally.h"
 
 typedef struct Workload Workload;
 
@@ -20,17 +20,6 @@ bool workload_is_hosted(const Workload *workload);
 
 /* Wall time of one count of the standing program. */
 double workload_seconds(const Workload *workload);
-
-/* The operations of one run. */
-typedef struct {
-    Score total;
-    GPtrArray *functions; /* For each unit, a tree of its functions' counts. */
-} Census;
-
-void census_clear(Census *census);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Census, census_clear)
-
-Score census_of_unit(const Census *census, const Unit *unit);
 
 const Census *workload_standing(const Workload *workload);
 

@@ -32,3 +32,16 @@ int main(void) {
         table[i][0] = (short)i;
     return !(column(3) == 22 && wrapping(126) == -6);
 }
+
+// Accesses to one array share one pointer.
+// CHECK-LABEL: @unrolled(
+// CHECK: phi ptr
+// CHECK-NOT: phi ptr
+// CHECK: ret
+void unrolled(long limit) {
+    for (long i = 0; i < limit;) {
+        table[i++][0] = 1;
+        table[i++][0] = 2;
+        table[i++][0] = 3;
+    }
+}

@@ -85,7 +85,7 @@ TEST(the_costs_are_the_papers) {
 
 TEST(patient_searches_reach_the_foot_of_one_slope) {
     static const char *const names[] = {"hc-steepest:restarts=1", "hc-random:restarts=1",
-                                        "ga-50x100", "auto"};
+                                        "ga-50x100"};
     g_autoptr(Space) space = space_of(10, 10);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         for (Hash seed = 0; seed < 5; seed++)
@@ -121,6 +121,36 @@ TEST(longer_steps_leave_a_minimum_that_short_ones_cannot) {
             search_tell(search, &string, trap(&string), NULL);
         assert_true(search->best_score == (i ? 0 : 1));
     }
+}
+
+/* Only the next of the letters 5, 4, ... 0 does anything, so a state is how many have come. */
+static Score follow(const Sequence *string, Hash *trail) {
+    trail[0] = 1;
+    for (unsigned at = 0; at < string->length; at++)
+        trail[at + 1] = trail[at] + (string->genes[at].kind + trail[at] == 6);
+    return 7 - (Score)trail[string->length];
+}
+
+static Score ordered(const Sequence *string) {
+    Hash trail[SEQUENCE_CAPACITY + 1];
+    return follow(string, trail);
+}
+
+TEST(trails_let_auto_find_soon_what_breeding_does_not) {
+    enum { FEW = 400 };
+    g_autoptr(Space) space = space_of(16, 6);
+    Score bred = 0;
+    for (Hash seed = 0; seed < 10; seed++) {
+        g_autoptr(Search) search = search_new(METHODS[0], space, &(Sequence){0}, 6, seed);
+        Sequence string;
+        for (unsigned probe = 0; probe < FEW && search_ask(search, &string); probe++) {
+            Hash trail[SEQUENCE_CAPACITY + 1];
+            search_tell(search, &string, follow(&string, trail), trail);
+        }
+        assert_true(search->best_score == 0);
+        bred += run("ga-50x100", space, ordered, seed, 1, FEW).score;
+    }
+    assert_true(bred > 10);
 }
 
 static Score has_three(const Sequence *string) {
@@ -198,6 +228,7 @@ int main(void) {
         cmocka_unit_test(greedy_variants_differ_in_how_many_ties_they_pursue),
         cmocka_unit_test(longer_steps_leave_a_minimum_that_short_ones_cannot),
         cmocka_unit_test(the_second_genetic_algorithm_sheds_what_does_not_help),
+        cmocka_unit_test(trails_let_auto_find_soon_what_breeding_does_not),
         cmocka_unit_test(rules_mean_what_they_say),
         cmocka_unit_test(enumeration_visits_all_that_the_rules_allow),
         cmocka_unit_test(every_search_keeps_the_rules_and_copes_with_tiny_spaces_and_failures),

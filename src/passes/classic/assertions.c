@@ -5,34 +5,56 @@
 #include "ir/phi.h"
 #include "passes/step.h"
 
-/* `to` has no other way in. */
-typedef struct {
-    const Flow *flow;
-    LLVMBasicBlockRef from;
-    LLVMBasicBlockRef to;
-} Edge;
-
-static void assert_equal(Edge edge, LLVMValueRef value, LLVMValueRef constant) {
-    if (LLVMIsAConstant(value))
+/* Gives a value another for each edge out of a block: `constants` has them by the edge's end. */
+static void assert_equal(const Flow *flow, unsigned from, LLVMValueRef value,
+                         GHashTable *constants) {
+    if (LLVMIsAConstant(value) || g_hash_table_size(constants) == 0)
         return;
     g_autoptr(GArray) readings = value_readings(value);
     for (unsigned i = 0; i < readings->len; i++) {
         Reading reading = g_array_index(readings, Reading, i);
-        if (flow_dominates(edge.flow, edge.to, reading.block) ||
-            (reading.block == edge.from && LLVMGetInstructionParent(reading.user) == edge.to))
+        unsigned place = flow_place(flow, reading.block);
+        if (!place_dominates(flow, from, place))
+            continue;
+        while (place != from && flow->dominators[place] != from)
+            place = flow->dominators[place];
+        LLVMValueRef constant =
+            g_hash_table_lookup(constants, place == from ? LLVMGetInstructionParent(reading.user)
+                                                         : flow_block(flow, place));
+        if (constant)
             LLVMSetOperand(reading.user, reading.operand, constant);
     }
 }
 
-/* Equal pointers may still point into different objects, and 0.0 equals -0.0. */
-static void assert_outcome(Edge edge, LLVMValueRef condition, bool holds) {
-    assert_equal(edge, condition, LLVMConstInt(LLVMTypeOf(condition), holds, false));
-    if (LLVMGetICmpPredicate(condition) != (holds ? LLVMIntEQ : LLVMIntNE))
-        return;
-    for (unsigned side = 0; side < 2; side++) {
-        LLVMValueRef constant = LLVMIsAConstantInt(LLVMGetOperand(condition, side));
-        if (constant)
-            assert_equal(edge, LLVMGetOperand(condition, 1 - side), constant);
+/* Only an edge that is the one way into its block can tell that block anything. */
+static void note_edge(GHashTable *constants, LLVMValueRef exit, unsigned edge,
+                      LLVMValueRef constant) {
+    LLVMBasicBlockRef to = LLVMGetSuccessor(exit, edge);
+    if (!LLVMGetNextUse(LLVMGetFirstUse(LLVMBasicBlockAsValue(to))))
+        g_hash_table_insert(constants, to, constant);
+}
+
+static void assert_cases(const Flow *flow, unsigned from, LLVMValueRef exit) {
+    g_autoptr(GHashTable) constants = g_hash_table_new(NULL, NULL);
+    for (unsigned edge = 1; edge < LLVMGetNumSuccessors(exit); edge++)
+        note_edge(constants, exit, edge, LLVMGetSwitchCaseValue(exit, edge));
+    assert_equal(flow, from, LLVMGetOperand(exit, 0), constants);
+}
+
+/* Only for integers: equal pointers may still point into different objects, and 0.0 equals -0.0. */
+static void assert_outcomes(const Flow *flow, unsigned from, LLVMValueRef exit) {
+    LLVMValueRef condition = LLVMGetCondition(exit);
+    g_autoptr(GHashTable) constants = g_hash_table_new(NULL, NULL);
+    for (unsigned edge = 0; edge < 2; edge++)
+        note_edge(constants, exit, edge, LLVMConstInt(LLVMTypeOf(condition), edge == 0, false));
+    assert_equal(flow, from, condition, constants);
+    LLVMIntPredicate predicate = LLVMGetICmpPredicate(condition);
+    for (unsigned side = 0; side < 2 && (predicate == LLVMIntEQ || predicate == LLVMIntNE);
+         side++) {
+        g_hash_table_remove_all(constants);
+        if (LLVMIsAConstantInt(LLVMGetOperand(condition, side)))
+            note_edge(constants, exit, predicate == LLVMIntNE, LLVMGetOperand(condition, side));
+        assert_equal(flow, from, LLVMGetOperand(condition, 1 - side), constants);
     }
 }
 
@@ -41,15 +63,10 @@ static void run(LLVMValueRef function, const uint8_t *values, const Target *targ
     g_autoptr(Flow) flow = flow_prune(function);
     for (unsigned place = 0; place < flow->blocks->len; place++) {
         LLVMValueRef exit = LLVMGetBasicBlockTerminator(flow_block(flow, place));
-        for (unsigned i = 0; i < LLVMGetNumSuccessors(exit); i++) {
-            Edge edge = {flow, flow_block(flow, place), LLVMGetSuccessor(exit, i)};
-            if (LLVMGetNextUse(LLVMGetFirstUse(LLVMBasicBlockAsValue(edge.to))))
-                continue;
-            if (LLVMIsASwitchInst(exit) && i > 0)
-                assert_equal(edge, LLVMGetOperand(exit, 0), LLVMGetSwitchCaseValue(exit, i));
-            else if (LLVMIsABranchInst(exit) && LLVMIsConditional(exit))
-                assert_outcome(edge, LLVMGetCondition(exit), i == 0);
-        }
+        if (LLVMIsASwitchInst(exit))
+            assert_cases(flow, place, exit);
+        else if (LLVMIsABranchInst(exit) && LLVMIsConditional(exit))
+            assert_outcomes(flow, place, exit);
     }
 }
 

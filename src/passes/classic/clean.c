@@ -131,6 +131,9 @@ static bool bypass(LLVMBasicBlockRef block, LLVMBasicBlockRef next) {
     LLVMValueRef exit = LLVMGetBasicBlockTerminator(block);
     LLVMSetMetadata(exit, metadata_kind(exit, "llvm.loop"), NULL);
     block_forget_predecessor(next, block);
+    FOR_EACH_PHI (phi, next)
+        if (LLVMCountIncoming(phi) == 1)
+            instruction_replace(phi, phi_only_value(phi));
     return true;
 }
 
@@ -162,12 +165,30 @@ static bool clean_block(LLVMBasicBlockRef block) {
     return changed;
 }
 
+/* Two loops that have come to share a header are one, which has the promises of neither. */
+static void part_promises(const Flow *flow, unsigned header) {
+    unsigned kind = metadata_kind(LLVMBasicBlockAsValue(flow_block(flow, header)), "llvm.loop");
+    g_autoptr(GPtrArray) latches = g_ptr_array_new();
+    bool agree = true;
+    FOR_EACH_LINK (from, flow->predecessors, header) {
+        if (from < header)
+            continue;
+        g_ptr_array_add(latches, LLVMGetBasicBlockTerminator(flow_block(flow, from)));
+        agree &= LLVMGetMetadata(latches->pdata[0], kind) ==
+                 LLVMGetMetadata(latches->pdata[latches->len - 1], kind);
+    }
+    for (unsigned i = 0; !agree && i < latches->len; i++)
+        LLVMSetMetadata(latches->pdata[i], kind, NULL);
+}
+
 static void run(LLVMValueRef function, const uint8_t *values, const Target *target) {
     (void)values, (void)target;
     bool changed = true;
     for (unsigned round = 0; changed; round++) {
         g_autoptr(Flow) flow = flow_prune(function);
         changed = false;
+        for (unsigned place = 0; round > 0 && place < flow->blocks->len; place++)
+            part_promises(flow, place);
         /* From the entry down, so that no instruction of a long chain moves twice. */
         for (unsigned place = 0; round < MOST_ROUNDS && place < flow->blocks->len; place++)
             if (place == 0 || LLVMGetFirstUse(LLVMBasicBlockAsValue(flow_block(flow, place))))

@@ -7,20 +7,10 @@
 #include "passes/classic/values.h"
 #include "passes/step.h"
 
-/* `tables` has one for each block; `parents` gives the block whose table each inherits, or itself.
- */
-static LLVMValueRef look_up(const GPtrArray *tables, const unsigned *parents, unsigned place,
-                            GBytes *key) {
-    for (;; place = parents[place]) {
-        LLVMValueRef found = g_hash_table_lookup(tables->pdata[place], key);
-        if (found || parents[place] == place)
-            return found;
-    }
-}
-
-static void number_block(const Flow *flow, Naming naming, const GPtrArray *tables,
-                         const unsigned *parents, unsigned place) {
-    FOR_EACH_INSTRUCTION (instruction, flow_block(flow, place)) {
+/* The table may also hold values of blocks that are done with, and do not lead here. */
+static void number_block(const Flow *flow, Naming naming, GHashTable *table,
+                         LLVMBasicBlockRef block) {
+    FOR_EACH_INSTRUCTION (instruction, block) {
         if (!value_is_expression(instruction))
             continue;
         LLVMValueRef simpler = value_simplify(naming, instruction);
@@ -29,12 +19,12 @@ static void number_block(const Flow *flow, Naming naming, const GPtrArray *table
             continue;
         }
         g_autoptr(GBytes) key = value_key(naming, instruction);
-        LLVMValueRef earlier = look_up(tables, parents, place, key);
-        if (earlier) {
+        LLVMValueRef earlier = g_hash_table_lookup(table, key);
+        if (earlier && flow_dominates(flow, LLVMGetInstructionParent(earlier), block)) {
             instruction_share_promises(earlier, instruction);
             instruction_replace(instruction, earlier);
         } else {
-            g_hash_table_insert(tables->pdata[place], g_steal_pointer(&key), instruction);
+            g_hash_table_insert(table, g_steal_pointer(&key), instruction);
         }
     }
 }
@@ -44,12 +34,14 @@ static void number_function(LLVMValueRef function, bool extended) {
     g_autoptr(GHashTable) versions = memory_versions(flow);
     g_autoptr(GPtrArray) tables =
         g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
-    g_autofree unsigned *parents = g_new(unsigned, flow->blocks->len);
-    for (unsigned place = 0; place < flow->blocks->len; place++) {
+    g_autofree unsigned *places = flow_preorder(flow);
+    for (unsigned rank = 0; rank < flow->blocks->len; rank++) {
+        unsigned place = places[rank];
         bool inherits = extended && links_count(flow->predecessors, place) == 1;
-        parents[place] = inherits ? links_first(flow->predecessors, place) : place;
-        g_ptr_array_add(tables, value_table_new());
-        number_block(flow, (Naming){NULL, versions}, tables, parents, place);
+        g_ptr_array_add(
+            tables, inherits ? g_hash_table_ref(tables->pdata[flow->ranks[flow->dominators[place]]])
+                             : value_table_new());
+        number_block(flow, (Naming){NULL, versions}, tables->pdata[rank], flow_block(flow, place));
     }
 }
 

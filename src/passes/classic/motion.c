@@ -95,7 +95,9 @@ static bool eliminate(const Facts *facts, unsigned index, const Expression *expr
             variable_define(variable, flow_block(facts->flow, at->place), at->instruction);
     }
     for (const Occurrence *at = first; at < end; at++)
-        if (is_redundant(facts, index, at))
+        if (is_redundant(facts, index, at) && !LLVMGetFirstUse(at->instruction))
+            LLVMInstructionEraseFromParent(at->instruction);
+        else if (is_redundant(facts, index, at))
             instruction_replace(at->instruction,
                                 variable_on_entry(variable, flow_block(facts->flow, at->place)));
     return true;

@@ -16,6 +16,10 @@ typedef struct {
     bool is_barrier;
 } Footprint;
 
+static void footprint_clear(void *footprint) {
+    g_array_unref(((Footprint *)footprint)->writes);
+}
+
 /* The context of each Occurrence, in step with them. */
 typedef struct {
     unsigned writes_before;
@@ -46,7 +50,7 @@ static bool may_move(LLVMValueRef instruction) {
 
 static void scan_block(const Flow *flow, unsigned place, GHashTable *table, GPtrArray *candidates,
                        Footprint *footprint) {
-    footprint->writes = g_array_new(false, false, sizeof(Effect));
+    *footprint = (Footprint){g_array_new(false, false, sizeof(Effect))};
     FOR_EACH_INSTRUCTION (instruction, flow_block(flow, place)) {
         if (!may_move(instruction)) {
             Effect effect = instruction_effect(instruction);
@@ -170,23 +174,23 @@ static Facts gather_facts(const Flow *flow, const GPtrArray *candidates,
 Survey *survey_take(const Flow *flow) {
     g_autoptr(GHashTable) table = value_table_new();
     g_autoptr(GPtrArray) all = g_ptr_array_new();
-    g_autofree Footprint *footprints = g_new0(Footprint, flow->blocks->len);
+    g_autoptr(GArray) footprints = g_array_new(false, false, sizeof(Footprint));
+    g_array_set_clear_func(footprints, footprint_clear);
+    g_array_set_size(footprints, flow->blocks->len);
     for (unsigned place = 0; place < flow->blocks->len; place++)
-        scan_block(flow, place, table, all, &footprints[place]);
+        scan_block(flow, place, table, all, &g_array_index(footprints, Footprint, place));
 
     g_autoptr(Loops) loops = loops_find(flow);
     Survey *survey = g_new(Survey, 1);
     survey->expressions = g_ptr_array_new_with_free_func(candidate_free);
     for (unsigned i = 0; i < all->len; i++) {
-        if (survey->expressions->len < MOST_BITS / flow->blocks->len &&
+        if ((size_t)survey->expressions->len * flow->blocks->len < MOST_BITS &&
             could_gain(flow, loops, all->pdata[i]))
             g_ptr_array_add(survey->expressions, all->pdata[i]);
         else
             candidate_free(all->pdata[i]);
     }
-    survey->facts = gather_facts(flow, survey->expressions, footprints);
-    for (unsigned place = 0; place < flow->blocks->len; place++)
-        g_array_unref(footprints[place].writes);
+    survey->facts = gather_facts(flow, survey->expressions, (const Footprint *)footprints->data);
     return survey;
 }
 

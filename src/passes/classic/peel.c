@@ -33,7 +33,8 @@ static bool may_be_copied(LLVMValueRef instruction) {
                                          attribute_kind(forbidding[i])) ||
             (callee && attribute_has(callee, forbidding[i])))
             return false;
-    return !LLVMIsAIndirectBrInst(instruction) && !LLVMIsACallBrInst(instruction) &&
+    return !LLVMIsAAllocaInst(instruction) && !LLVMIsAIndirectBrInst(instruction) &&
+           !LLVMIsACallBrInst(instruction) &&
            LLVMGetTypeKind(LLVMTypeOf(instruction)) != LLVMTokenTypeKind &&
            !(callee && word_matches(value_name(callee), "llvm.experimental.noalias.* llvm.coro.*"));
 }

@@ -14,8 +14,10 @@ typedef struct {
     Naming naming;
     GHashTable *positions; /* An instruction to its position in reverse postorder. */
     GHashTable *valid;     /* A key to its number, for good. */
-    GHashTable *hopeful;   /* The same for this round, whose hopes may fail. */
-    GHashTable *unknown;   /* Members of the component that have no number yet. */
+    /* The same under hopes, failed ones too: they lead a later component to its twin. */
+    GHashTable *hopeful;
+    GHashTable *tested;  /* The same for one round alone, which holds nothing stale. */
+    GHashTable *unknown; /* Members of the component that have no number yet. */
 } Numbering;
 
 static bool is_numbered(LLVMValueRef instruction) {
@@ -59,17 +61,23 @@ static int compare_positions(const void *a, const void *b, void *positions) {
            GPOINTER_TO_INT(g_hash_table_lookup(positions, *(void *const *)b));
 }
 
-static bool settle(const Numbering *numbering, LLVMValueRef *members, unsigned count) {
-    for (unsigned i = 0; i < count; i++)
-        g_hash_table_add(numbering->unknown, members[i]);
+static bool iterate(const Numbering *numbering, LLVMValueRef *members, unsigned count,
+                    GHashTable *table) {
     bool changed = true;
     for (unsigned round = 0; changed && round < MOST_ROUNDS; round++) {
         changed = false;
-        g_hash_table_remove_all(numbering->hopeful);
+        g_hash_table_remove_all(numbering->tested);
         for (unsigned i = 0; i < count; i++)
-            changed |= number(numbering, members[i], numbering->hopeful);
+            changed |= number(numbering, members[i], table);
     }
     return !changed;
+}
+
+static bool settle(const Numbering *numbering, LLVMValueRef *members, unsigned count) {
+    for (unsigned i = 0; i < count; i++)
+        g_hash_table_add(numbering->unknown, members[i]);
+    iterate(numbering, members, count, numbering->hopeful);
+    return iterate(numbering, members, count, numbering->tested);
 }
 
 static void number_component(LLVMValueRef *members, unsigned count, void *data) {
@@ -95,13 +103,14 @@ static void run(LLVMValueRef function, const uint8_t *values, const Target *targ
     g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) valid = value_table_new();
     g_autoptr(GHashTable) hopeful = value_table_new();
+    g_autoptr(GHashTable) tested = value_table_new();
     g_autoptr(GHashTable) unknown = g_hash_table_new(NULL, NULL);
     for (unsigned place = 0; place < flow->blocks->len; place++)
         FOR_EACH_INSTRUCTION (instruction, flow_block(flow, place))
             g_hash_table_insert(positions, instruction,
                                 GUINT_TO_POINTER(g_hash_table_size(positions)));
     components_visit(flow, is_numbered, number_component,
-                     &(Numbering){{numbers, versions}, positions, valid, hopeful, unknown});
+                     &(Numbering){{numbers, versions}, positions, valid, hopeful, tested, unknown});
     values_merge(flow, numbers, true);
 }
 

@@ -8,6 +8,10 @@
 
 #include <llvm-c/Target.h>
 
+/* Each reduction copies a whole cycle, by recursion. So there are limits: to a cycle's members, to
+ * the values made in one function, and to the operations that a sign extension passes through. */
+enum { LARGEST_CYCLE = 256, MOST_MADE = 10000, DEEPEST_WIDENING = 16 };
+
 typedef struct {
     unsigned header;
     bool never_wraps; /* Every addition in it is `nsw`. */
@@ -26,6 +30,7 @@ typedef struct {
     GHashTable *cycles;    /* A member of an integer induction variable, to its Cycle. */
     GHashTable *reduced;   /* A candidate, to the member that will replace it. */
     GHashTable *made;      /* An operation on a member, to the new member. */
+    GHashTable **hoisted;  /* By header: a value table of what was put above it. */
     GPtrArray *candidates; /* The keys of `reduced`, in order. */
 } Reducer;
 
@@ -89,14 +94,31 @@ static LLVMValueRef build_bytes_on(LLVMBuilderRef builder, LLVMValueRef pointer,
                          "");
 }
 
+/* Equal region constants must be one value, or each would get a cycle of its own. */
+static LLVMValueRef share(const Reducer *reducer, unsigned header, LLVMValueRef fresh) {
+    if (LLVMIsAConstant(fresh))
+        return fresh;
+    if (!reducer->hoisted[header])
+        reducer->hoisted[header] = value_table_new();
+    g_autoptr(GBytes) key = value_key((Naming){0}, fresh);
+    LLVMValueRef earlier = g_hash_table_lookup(reducer->hoisted[header], key);
+    if (earlier)
+        LLVMInstructionEraseFromParent(fresh);
+    else
+        g_hash_table_insert(reducer->hoisted[header], g_steal_pointer(&key), fresh);
+    return earlier ? earlier : fresh;
+}
+
 static LLVMValueRef apply(const Reducer *reducer, unsigned header, Operation operation,
                           LLVMValueRef constant) {
     g_auto(LLVMBuilderRef) builder = builder_above(reducer, header);
     if (operation.opcode == LLVMSExt)
-        return LLVMBuildSExt(builder, constant, LLVMTypeOf(operation.constant), "");
-    return operation.opcode == LLVMGetElementPtr
-               ? build_bytes_on(builder, operation.constant, constant)
-               : LLVMBuildBinOp(builder, operation.opcode, constant, operation.constant, "");
+        return share(reducer, header,
+                     LLVMBuildSExt(builder, constant, LLVMTypeOf(operation.constant), ""));
+    return share(reducer, header,
+                 operation.opcode == LLVMGetElementPtr
+                     ? build_bytes_on(builder, operation.constant, constant)
+                     : LLVMBuildBinOp(builder, operation.opcode, constant, operation.constant, ""));
 }
 
 static GBytes *key_of(Operation operation, LLVMValueRef member) {
@@ -197,7 +219,8 @@ static LLVMValueRef read_arithmetic(const Reducer *reducer, LLVMValueRef instruc
 }
 
 /* Sign extension passes through arithmetic that cannot overflow. NULL if the value is not such. */
-static LLVMValueRef widen(const Reducer *reducer, LLVMValueRef value, LLVMTypeRef type) {
+static LLVMValueRef widen(const Reducer *reducer, LLVMValueRef value, LLVMTypeRef type,
+                          unsigned depth) {
     Operation extension = {LLVMSExt, LLVMConstNull(type)};
     const Cycle *cycle = cycle_of(reducer, value);
     if (cycle)
@@ -207,7 +230,8 @@ static LLVMValueRef widen(const Reducer *reducer, LLVMValueRef value, LLVMTypeRe
                                    LLVMGetInstructionOpcode(value) != LLVMShl && LLVMGetNSW(value)
                                ? read_arithmetic(reducer, value, &operation)
                                : NULL;
-    LLVMValueRef wide = operand ? widen(reducer, operand, type) : NULL;
+    LLVMValueRef wide =
+        operand && depth < DEEPEST_WIDENING ? widen(reducer, operand, type, depth + 1) : NULL;
     if (!wide)
         return NULL;
     operation.constant =
@@ -250,6 +274,7 @@ static LLVMValueRef reduce_index(const Reducer *reducer, LLVMValueRef address, u
         LLVMInsertIntoBuilder(builder, base = LLVMInstructionClone(address));
         LLVMSetOperand(base, operand, LLVMConstNull(word));
         LLVMGEPSetNoWrapFlags(base, 0);
+        base = share(reducer, header, base);
     }
     if (stride > 1)
         member = reduce(reducer, (Operation){LLVMMul, LLVMConstInt(word, stride, false)}, member);
@@ -258,7 +283,7 @@ static LLVMValueRef reduce_index(const Reducer *reducer, LLVMValueRef address, u
 
 static LLVMValueRef reduce_candidate(const Reducer *reducer, LLVMValueRef instruction) {
     if (LLVMIsASExtInst(instruction) || (LLVMIsAZExtInst(instruction) && LLVMGetNNeg(instruction)))
-        return widen(reducer, LLVMGetOperand(instruction, 0), LLVMTypeOf(instruction));
+        return widen(reducer, LLVMGetOperand(instruction, 0), LLVMTypeOf(instruction), 0);
     LLVMValueRef made = NULL;
     for (unsigned i = 1; LLVMIsAGetElementPtrInst(instruction) && i < operand_count(instruction);
          i++)
@@ -270,9 +295,9 @@ static LLVMValueRef reduce_candidate(const Reducer *reducer, LLVMValueRef instru
 
 static void visit(LLVMValueRef *members, unsigned count, void *data) {
     const Reducer *reducer = data;
-    if (count > 1)
+    if (count > 1 && count <= LARGEST_CYCLE)
         classify(reducer, members, count);
-    for (unsigned i = 0; i < count; i++) {
+    for (unsigned i = 0; i < count && g_hash_table_size(reducer->made) < MOST_MADE; i++) {
         LLVMValueRef made =
             cycle_of(reducer, members[i]) ? NULL : reduce_candidate(reducer, members[i]);
         if (made) {
@@ -304,11 +329,14 @@ static void run(LLVMValueRef function, const uint8_t *values, const Target *targ
     g_autoptr(GHashTable) reduced = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) made = value_table_new();
     g_autoptr(GPtrArray) candidates = g_ptr_array_new();
-    Reducer reducer = {flow, function, cycles, reduced, made, candidates};
+    g_autofree GHashTable **hoisted = g_new0(GHashTable *, flow->blocks->len);
+    Reducer reducer = {flow, function, cycles, reduced, made, hoisted, candidates};
     components_visit(flow, NULL, visit, &reducer);
     for (unsigned place = 0; place < flow->blocks->len; place++)
         FOR_EACH_INSTRUCTION (instruction, flow_block(flow, place))
             replace_test(&reducer, instruction);
+    for (unsigned place = 0; place < flow->blocks->len; place++)
+        g_clear_pointer(&hoisted[place], g_hash_table_unref);
     for (unsigned i = 0; i < candidates->len; i++)
         instruction_replace(candidates->pdata[i],
                             g_hash_table_lookup(reduced, candidates->pdata[i]));

@@ -171,14 +171,14 @@ static GHashTable *find_classes(GHashTable *numbers) {
     return classes;
 }
 
-/* `leaders` are earlier members that none dominates. Without one above it, it joins them. */
+/* `leaders` holds the last leader, if there has been one. If that is not above it, it leads. */
 static LLVMValueRef find_leader(const Flow *flow, GPtrArray *leaders, LLVMValueRef member) {
-    for (unsigned i = leaders->len; i-- > 0;)
-        if (flow_dominates(flow, LLVMGetInstructionParent(leaders->pdata[i]),
-                           LLVMGetInstructionParent(member)))
-            return leaders->pdata[i];
-    g_ptr_array_add(leaders, member);
-    return member;
+    if (leaders->len == 0 || !flow_dominates(flow, LLVMGetInstructionParent(leaders->pdata[0]),
+                                             LLVMGetInstructionParent(member))) {
+        g_ptr_array_set_size(leaders, 0);
+        g_ptr_array_add(leaders, member);
+    }
+    return leaders->pdata[0];
 }
 
 void values_merge(const Flow *flow, GHashTable *numbers, bool erases) {
@@ -190,8 +190,9 @@ void values_merge(const Flow *flow, GHashTable *numbers, bool erases) {
         g_ptr_array_set_size(members, 0);
     }
     g_autoptr(GPtrArray) unused = g_ptr_array_new();
-    for (unsigned place = 0; place < flow->blocks->len; place++) {
-        FOR_EACH_INSTRUCTION (instruction, flow_block(flow, place)) {
+    g_autofree unsigned *places = flow_preorder(flow);
+    for (unsigned rank = 0; rank < flow->blocks->len; rank++) {
+        FOR_EACH_INSTRUCTION (instruction, flow_block(flow, places[rank])) {
             LLVMValueRef number = value_number((Naming){numbers}, instruction);
             GPtrArray *leaders = g_hash_table_lookup(classes, number);
             LLVMValueRef leader = leaders ? find_leader(flow, leaders, instruction) : number;
