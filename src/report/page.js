@@ -4,7 +4,7 @@
 const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555", "#882255"];
 const MARKS = ["circle", "triangle", "rect", "rectRot", "cross", "star", "crossRot", "rectRounded"];
 const MOST_BARS = 20;
-const LONGEST_LABEL = 36;
+const LABEL_END = 16; // Characters kept at each end of a long name.
 const BINS = 50;
 
 const main = document.querySelector("main");
@@ -74,7 +74,8 @@ function ranking(figures, caption, text, pairs) {
     const all = pairs.filter(([, value]) => value).sort((a, b) => Math.abs(b[1]) - Math.abs(a[1]));
     const shown = all.slice(0, MOST_BARS).sort((a, b) => b[1] - a[1]);
     if (!shown.length) return;
-    const shorten = (name) => (name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL - 1)}\u2026` : name);
+    const shorten = (name) => (
+        name.length > 2 * LABEL_END + 1 ? `${name.slice(0, LABEL_END)}\u2026${name.slice(-LABEL_END)}` : name);
     chart(figures, all.length > shown.length ? `${caption} (the largest ${shown.length} of ${all.length})` : caption, {
         type: "bar", indexAxis: "y", height: Math.max(300, 70 + 20 * shown.length),
         labels: shown.map(([name]) => shorten(name)),

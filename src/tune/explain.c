@@ -47,6 +47,8 @@ static char *spell(Part part, Gene gene) {
 static void list_part(const Inquiry *inquiry, Part part) {
     const Sequence *sequence = &inquiry->recipe->parts[part];
     for (unsigned i = 0; i < sequence->length; i++) {
+        if (part == PART_KNOBS && knob_at(sequence->genes[i].kind)->is_fixed)
+            continue;
         Knockout knockout = {recipe_copy(inquiry->recipe)};
         sequence_remove(&knockout.recipe->parts[part], i, 1);
         add(inquiry, (Finding){PART_NAMES[part], NULL, spell(part, sequence->genes[i])}, &knockout);

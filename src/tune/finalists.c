@@ -15,9 +15,13 @@ typedef struct {
 /* The lock lists each function of the source that is left after inlining, with its fingerprint. */
 static char *format_for_lock(const Unit *unit, const Recipe *recipe, GStrv bodies) {
     g_autoptr(Recipe) listed = recipe_copy(recipe);
-    for (char **body = bodies; *body; body++)
-        if (fingerprints_get(unit->fingerprints, *body))
-            recipe_plan(listed, *body)->fingerprint = fingerprints_get(unit->fingerprints, *body);
+    for (char **body = bodies; *body; body++) {
+        if (!fingerprints_get(unit->fingerprints, *body))
+            continue;
+        recipe_plan(listed, *body)->fingerprint = fingerprints_get(unit->fingerprints, *body);
+        if (sequence_equal(recipe_steps(listed, *body), &listed->parts[PART_FUNCTIONS]))
+            recipe_set_steps(listed, *body, NULL);
+    }
     return recipe_format(listed);
 }
 
