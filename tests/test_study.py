@@ -51,8 +51,9 @@ def test_an_enumeration_agrees_with_sequences_replayed_from_scratch(sieve):
 def test_a_study_leaves_the_ordinary_build_and_no_lock(sieve):
     sieve.run(BUILD)
     plain = sieve.read("app")
-    study(sieve, "score", "p", build=SANITIZED)
-    assert sieve.read("app") == plain and not sieve.lock.exists()
+    for run in (RUN, f"{RUN} | cat"):
+        sieve.study("score", "p", command=BUILD, run=run, build=SANITIZED)
+        assert sieve.read("app") == plain and not sieve.lock.exists()
 
 
 def test_an_enumeration_resumes_and_does_not_depend_on_the_workers(sieve):

@@ -37,8 +37,9 @@ Study *study_open(const Options *options, GError **error) {
 bool study_close(Study *study, bool restores, GError **error) {
     Project *project = study->project;
     bool done = true;
+    const Workload *workload = study->judge.workload;
     if (build_is_in_place(project->build) &&
-        (study->judge.workload || project->lock->entries->len)) {
+        ((workload && workload_is_in_place(workload)) || project->lock->entries->len)) {
         project_announce(project, "building again");
         build_discard(project->build);
         done = !restores || build_run(project->build, NULL, error);
@@ -53,16 +54,8 @@ bool study_close(Study *study, bool restores, GError **error) {
 }
 
 Score study_score(Study *study, const Sequence *string, Hash *trail) {
-    Score total = 0;
-    bool has_states = true;
-    memset(trail, 0, (string->length + 1) * sizeof *trail);
-    for (unsigned i = 0; i < study->units->len; i++) {
-        Hash own[SEQUENCE_CAPACITY + 1];
-        total += judge_string(&study->judge, study->units->pdata[i], string, own);
-        has_states &= own[0] != 0;
-        for (unsigned at = 0; at <= string->length; at++)
-            trail[at] = has_states ? hash_number(trail[at], own[at]) : 0;
-    }
+    Score total = judge_string(&study->judge, (Unit *const *)study->units->pdata, study->units->len,
+                               string, trail);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&study->mutex);
     Progress *progress = &study->progress;
     progress->probes++;

@@ -7,6 +7,13 @@
 /* A worker that has grown too large fails a candidate that a fresh one can score. */
 enum { ATTEMPTS = 2 };
 
+/* A candidate whose state has no score yet. */
+typedef struct {
+    const Unit *unit;
+    Recipe *recipe;
+    Hash key; /* Of that score. */
+} Novelty;
+
 static Hash key_of_last_run(const Prober *prober, const Unit *unit) {
     return hash_text(prober_key(prober, unit), "run");
 }
@@ -60,30 +67,48 @@ static bool walk(const Judge *judge, const Unit *unit, const Recipe *recipe, Has
     return true;
 }
 
-static bool count(const Judge *judge, const Unit *unit, const Recipe *recipe, Census *census,
-                  GError **error) {
+static bool run(const Judge *judge, const Novelty *novelties, unsigned count, Census *census,
+                GError **error) {
     g_autofree const Recipe **recipes = g_new0(const Recipe *, judge->units);
-    recipes[unit->number] = recipe;
+    for (unsigned i = 0; i < count; i++)
+        recipes[novelties[i].unit->number] = novelties[i].recipe;
     for (unsigned attempt = 1; !workload_count(judge->workload, recipes, census, error); attempt++)
-        if (!should_retry(judge, unit, recipe, error, attempt))
+        if (!should_retry(judge, novelties->unit, novelties->recipe, error, attempt))
             return false;
     return true;
 }
 
-/* Only a verdict on the candidate itself is kept: a timeout may not come again. */
-static Score score_state(const Judge *judge, const Unit *unit, const Recipe *recipe, Hash key) {
-    Score score = SCORE_FAILED;
+/* Scores them all in one run, and returns their sum. Only a verdict on a candidate itself is kept:
+ * a timeout may not come again. */
+static Score score_in_run(const Judge *judge, const Novelty *novelties, unsigned count) {
     g_auto(Census) census = {0};
     g_autoptr(GError) error = NULL;
-    if (!judge->workload) {
-        score = prober_score_unit(judge->prober, unit, recipe);
-    } else if (count(judge, unit, recipe, &census, &error)) {
-        const Census *standing = workload_standing(judge->workload);
-        score = census.total - standing->total + census_of_unit(standing, unit);
+    if (!run(judge, novelties, count, &census, &error)) {
+        if (count == 1 && g_error_matches(error, HONE_ERROR, ERROR_COMMAND))
+            store_add_score(judge->prober->store, novelties->key, SCORE_FAILED);
+        return SCORE_FAILED;
     }
-    if (score != SCORE_FAILED || g_error_matches(error, HONE_ERROR, ERROR_COMMAND))
-        store_add_score(judge->prober->store, key, score);
-    return score;
+    const Census *standing = workload_standing(judge->workload);
+    Score total = 0;
+    for (const Novelty *novelty = novelties; novelty < novelties + count; novelty++) {
+        Score score =
+            count > 1 ? census_of_unit(&census, novelty->unit)
+                      : census.total - standing->total + census_of_unit(standing, novelty->unit);
+        store_add_score(judge->prober->store, novelty->key, score);
+        total += score;
+    }
+    return total;
+}
+
+static Score score_apart(const Judge *judge, const Novelty *novelties, unsigned count) {
+    Score total = 0;
+    for (const Novelty *novelty = novelties; novelty < novelties + count; novelty++) {
+        Score score = prober_score_unit(judge->prober, novelty->unit, novelty->recipe);
+        if (score != SCORE_FAILED)
+            store_add_score(judge->prober->store, novelty->key, score);
+        total += score;
+    }
+    return total;
 }
 
 static bool recall(const Judge *judge, Hash key, Score *score) {
@@ -103,9 +128,10 @@ Score judge_recipe(const Judge *judge, const Unit *unit, const Recipe *recipe) {
     Hash trail[SEQUENCE_CAPACITY + 1];
     if (!walk(judge, unit, recipe, trail))
         return SCORE_FAILED;
-    Hash state = hash_number(key_of(judge, unit), trail[recipe->parts[PART_FINISH].length]);
-    if (!recall(judge, state, &score))
-        score = score_state(judge, unit, recipe, state);
+    Novelty novelty = {unit, (Recipe *)recipe,
+                       hash_number(key_of(judge, unit), trail[recipe->parts[PART_FINISH].length])};
+    if (!recall(judge, novelty.key, &score))
+        score = score_in_run(judge, &novelty, 1);
     if (score != SCORE_FAILED)
         store_add_score(judge->prober->store, key, score);
     return score;
@@ -114,7 +140,7 @@ Score judge_recipe(const Judge *judge, const Unit *unit, const Recipe *recipe) {
 GTree *judge_functions(const Judge *judge, const Unit *unit, const Recipe *recipe) {
     g_auto(Census) census = {0};
     g_autoptr(GError) error = NULL;
-    return count(judge, unit, recipe, &census, &error)
+    return run(judge, &(Novelty){unit, (Recipe *)recipe}, 1, &census, &error)
                ? g_tree_ref(census.functions->pdata[unit->number])
                : NULL;
 }
@@ -133,25 +159,48 @@ static Hash key_of_edge(Hash unit, const Sequence *string, const Hash *trail, un
                : hash_bytes(hash_number(unit, trail[at - 1]), &string->genes[at - 1], sizeof(Gene));
 }
 
-Score judge_string(const Judge *judge, const Unit *unit, const Sequence *string, Hash *trail) {
+static bool follow(const Judge *judge, const Unit *unit, const Sequence *string, Hash *trail) {
     Store *store = judge->prober->store;
     Hash key = prober_key(judge->prober, unit);
     unsigned known = 0;
     while (known <= string->length &&
            store_find_state(store, key_of_edge(key, string, trail, known), &trail[known]))
         known++;
-    g_autoptr(Recipe) recipe = NULL;
-    if (known <= string->length &&
-        !walk(judge, unit, recipe = judge_spell(judge, unit, string), trail)) {
-        memset(trail, 0, (string->length + 1) * sizeof *trail);
-        return SCORE_FAILED;
-    }
+    g_autoptr(Recipe) recipe = known <= string->length ? judge_spell(judge, unit, string) : NULL;
+    if (recipe && !walk(judge, unit, recipe, trail))
+        return false;
     for (; known <= string->length; known++)
         store_add_state(store, key_of_edge(key, string, trail, known), trail[known]);
-    Hash state = hash_number(hash_number(key, judge->run), trail[string->length]);
-    Score score;
-    if (recall(judge, state, &score))
-        return score;
-    recipe = recipe ? recipe : judge_spell(judge, unit, string);
-    return score_state(judge, unit, recipe, state);
+    return true;
+}
+
+static void novelty_clear(void *novelty) {
+    recipe_free(((Novelty *)novelty)->recipe);
+}
+
+Score judge_string(const Judge *judge, Unit *const *units, unsigned count, const Sequence *string,
+                   Hash *trail) {
+    g_autoptr(GArray) novelties = g_array_new(false, false, sizeof(Novelty));
+    g_array_set_clear_func(novelties, novelty_clear);
+    memset(trail, 0, (string->length + 1) * sizeof *trail);
+    Score total = 0;
+    for (Unit *const *unit = units; unit < units + count; unit++) {
+        Hash own[SEQUENCE_CAPACITY + 1];
+        if (!follow(judge, *unit, string, own)) {
+            memset(trail, 0, (string->length + 1) * sizeof *trail);
+            return SCORE_FAILED;
+        }
+        for (unsigned at = 0; at <= string->length; at++)
+            trail[at] = hash_number(trail[at], own[at]);
+        Hash key = hash_number(key_of(judge, *unit), own[string->length]);
+        Score score = 0;
+        if (!recall(judge, key, &score))
+            g_array_append_vals(novelties,
+                                &(Novelty){*unit, judge_spell(judge, *unit, string), key}, 1);
+        total += score;
+    }
+    if (novelties->len == 0 || total == SCORE_FAILED)
+        return total;
+    return total + (judge->workload ? score_in_run : score_apart)(
+                       judge, (const Novelty *)novelties->data, novelties->len);
 }

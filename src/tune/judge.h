@@ -28,6 +28,8 @@ GTree *judge_functions(const Judge *judge, const Unit *unit, const Recipe *recip
 /* The recipe of a string (recipe/strings.h) for this unit. */
 Recipe *judge_spell(const Judge *judge, const Unit *unit, const Sequence *string);
 
-/* Also fills `trail` with the state before each step and after the last; with zeros if one fails.
- */
-Score judge_string(const Judge *judge, const Unit *unit, const Sequence *string, Hash *trail);
+/* The sum for some units. Under a run, several are allowed only if the standing recipe inlines
+ * nothing, so that each unit's count is its own. Also fills `trail` with their state before each
+ * step and after the last; with zeros if a step fails. */
+Score judge_string(const Judge *judge, Unit *const *units, unsigned count, const Sequence *string,
+                   Hash *trail);

@@ -11,7 +11,7 @@ enum { PATIENCE = 2000 };
 
 typedef struct {
     const Judge *judge;
-    const Unit *unit;
+    Unit *unit;
     Trial trials[ROUND_BATCH];
     Hash trails[ROUND_BATCH][SEQUENCE_CAPACITY + 1];
 } Batch;
@@ -19,7 +19,8 @@ typedef struct {
 static void score_one(unsigned index, void *data) {
     Batch *batch = data;
     Trial *trial = &batch->trials[index];
-    trial->score = judge_string(batch->judge, batch->unit, &trial->sequence, batch->trails[index]);
+    trial->score =
+        judge_string(batch->judge, &batch->unit, 1, &trial->sequence, batch->trails[index]);
 }
 
 static bool run_batch(Hunt *hunt, Unit *unit, Search *search, Allowance *allowance) {
@@ -44,7 +45,7 @@ void stage_string(Hunt *hunt, Unit *unit, Allowance *allowance) {
     Sequence empty = {0};
     Hash root;
     g_autoptr(Search) search =
-        search_new(hunt->method, space, &empty, judge_string(hunt->judge, unit, &empty, &root),
+        search_new(hunt->method, space, &empty, judge_string(hunt->judge, &unit, 1, &empty, &root),
                    hash_number(hunt->seed, unit->identity.code));
     while ((search->method->plan || search->stalled < PATIENCE) &&
            run_batch(hunt, unit, search, allowance))

@@ -1,5 +1,5 @@
 /* Any program can be counted by having the drivers compile counting code and running the build.
- * That takes a link for each candidate, so a host is used where it gives the very same counts. */
+ * That takes a link for each candidate, so a host is used where it gives the same counts. */
 #include "tune/workload.h"
 
 #include "objective/counting.h"
@@ -16,6 +16,10 @@ enum { FIRST_ABNORMAL_STATUS = 126 };
 /* Runs of more operations than this for each byte of a unit's bitcode repay optimised code. */
 static const double OPERATIONS_PER_BYTE = 2e4;
 
+/* A program that hashes addresses does a little more or less in a host. More means that the host
+ * misses some of it. */
+static const double HOST_TOLERANCE = 0.002;
+
 static const char THREADS[] = "pthread_create thrd_create clone __kmpc_* GOMP_* _ZNSt6thread*";
 
 struct Workload {
@@ -25,7 +29,8 @@ struct Workload {
     double seconds;
     bool is_atomic;
     Counted *supplied; /* For each unit, under the standing recipe, as bitcode. */
-    bool *is_stale;    /* For each unit: its object in place is a candidate's. */
+    bool *is_stale;    /* For each unit: its object in place is not made from `supplied`. */
+    bool is_in_place;
     Census standing;
     GPtrArray *loaded; /* The Units that a run loads. */
     Hash key;
@@ -99,6 +104,7 @@ static bool count_by_building(Workload *workload, const Counted *const *codes, C
         if (!supply(workload, number, codes[number], error))
             return false;
         workload->is_stale[number] = is_candidate;
+        workload->is_in_place = true;
         changed = true;
     }
     g_auto(Tally) tally = {.file = -1};
@@ -252,14 +258,15 @@ static bool count_standing(Workload *workload, const Recipe *recipe, GError **er
                 "the run executes nothing that the build compiled through hone's drivers");
 }
 
-static bool counts_the_same(Workload *workload, bool in_host, GError **error) {
+static bool counts_the_same(Workload *workload, const Census *before, bool in_host,
+                            GError **error) {
     g_auto(Census) again = {0};
     return count(workload, NULL, in_host, &again, NULL, error) &&
-           (again.total == workload->standing.total ||
+           (again.total == before->total ||
             fail(error, ERROR_FAILED,
                  "two runs executed %.0f and %.0f operations; counting needs a run that "
                  "always does the same",
-                 workload->standing.total, again.total));
+                 before->total, again.total));
 }
 
 static bool try_hosting(Workload *workload, const Recipe *recipe, GError **error) {
@@ -267,15 +274,31 @@ static bool try_hosting(Workload *workload, const Recipe *recipe, GError **error
     if (!link || !prepare_units(workload, recipe, true, error) ||
         !(workload->hosting = hosting_new(workload->project, link, workload->hosted, error)))
         return false;
-    double start = clock_now();
+    g_auto(Census) hosted = {0};
     workload->is_sealed = true;
-    if (!counts_the_same(workload, true, NULL)) {
-        workload->is_sealed = false;
-        if (!counts_the_same(workload, true, error))
-            return false;
-    }
+    workload->is_sealed = count(workload, NULL, true, &hosted, NULL, NULL);
+    if (!workload->is_sealed && !count(workload, NULL, true, &hosted, NULL, error))
+        return false;
+    if (fabs(hosted.total / workload->standing.total - 1) > HOST_TOLERANCE)
+        return fail(error, ERROR_FAILED, "a host counts %.0f operations, not %.0f", hosted.total,
+                    workload->standing.total);
+    double start = clock_now();
+    if (!counts_the_same(workload, &hosted, true, error))
+        return false;
+    census_clear(&workload->standing);
+    workload->standing = (Census){hosted.total, g_steal_pointer(&hosted.functions)};
     workload->seconds = clock_now() - start;
     return true;
+}
+
+/* With a host the counting build has served its turn, and should not outlast a run that is killed.
+ */
+static bool restore_baseline(Workload *workload, GError **error) {
+    for (unsigned number = 0; number < unit_count(workload); number++)
+        workload->is_stale[number] = true;
+    workload->is_in_place = false;
+    build_forget_all(workload->project->build);
+    return build_run(workload->project->build, PHASE_PLAIN, error);
 }
 
 static bool check_units(Workload *workload, GError **error) {
@@ -307,9 +330,9 @@ Workload *workload_new(Project *project, const Recipe *standing, GError **error)
     if (done && !try_hosting(workload, standing, &obstacle)) {
         g_debug("each candidate needs a build: %s", obstacle->message);
         g_clear_pointer(&workload->hosting, hosting_free);
-        done = counts_the_same(workload, false, error);
+        done = counts_the_same(workload, &workload->standing, false, error);
     }
-    if (!done) {
+    if (!done || (workload->hosting && !restore_baseline(workload, error))) {
         build_discard(project->build);
         return NULL;
     }
@@ -341,6 +364,10 @@ Hash workload_key(const Workload *workload) {
 
 bool workload_is_hosted(const Workload *workload) {
     return workload->hosting != NULL;
+}
+
+bool workload_is_in_place(const Workload *workload) {
+    return workload->is_in_place;
 }
 
 double workload_seconds(const Workload *workload) {

@@ -6,8 +6,7 @@
 
 typedef struct Workload Workload;
 
-/* Runs the baseline, and then counts with every unit under `standing`. From here on the build in
- * place is not the user's, until it is forgotten and made again. */
+/* Runs the baseline, and then counts with every unit under `standing`. */
 Workload *workload_new(Project *project, const Recipe *standing, GError **error);
 void workload_free(Workload *workload);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workload, workload_free)
@@ -17,6 +16,10 @@ Hash workload_key(const Workload *workload);
 
 /* Whether candidates run in a host (hosting.h), with no build for each. */
 bool workload_is_hosted(const Workload *workload);
+
+/* Whether the build in place is one that counts, which must be forgotten and made again. Otherwise
+ * it is the baseline. */
+bool workload_is_in_place(const Workload *workload);
 
 /* Wall time of one count of the standing program. */
 double workload_seconds(const Workload *workload);
