@@ -13,7 +13,7 @@ typedef struct {
 } Subcommand;
 
 extern const Subcommand command_tune, command_study, command_explain, command_report, command_list,
-    command_worker, command_apply;
+    command_worker, command_apply, command_flatten;
 
 /* The options of more than one command. */
 typedef struct {

@@ -1,6 +1,7 @@
 /* The commands that hone and its drivers run, and users do not. */
 #include "cli/command.h"
 
+#include "ir/module.h"
 #include "recipe/handoff.h"
 #include "recipe/replay.h"
 #include "tune/protocol.h"
@@ -20,5 +21,13 @@ static bool run_apply(const char *const *argv, GError **error) {
                : fail(error, ERROR_USAGE, "only hone's drivers run this command");
 }
 
+static bool run_flatten(const char *const *argv, GError **error) {
+    while (*++argv)
+        if (!module_file_flatten(*argv, error))
+            return false;
+    return true;
+}
+
+const Subcommand command_flatten = {FLATTEN_COMMAND, .run = run_flatten};
 const Subcommand command_worker = {WORKER_COMMAND, .run = run_worker};
 const Subcommand command_apply = {HANDOFF_COMMAND, .run = run_apply};

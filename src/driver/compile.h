@@ -1,8 +1,9 @@
-/* One compile job of a call. */
+/* One compile job of a call, or its link under -flto (whole.h). */
 #pragma once
 
 #include "driver/driver.h"
-#include "toolchain/job.h"
+#include "toolchain/linker.h"
+#include "toolchain/stages.h"
 
 typedef struct {
     const Call *call;
@@ -10,6 +11,7 @@ typedef struct {
     const char *source;   /* Resolved. */
     const char *stem;     /* For its private files. */
     GString *diagnostics; /* To show once the whole call has succeeded. */
+    Linker *linker;       /* NULL but for a link. */
 } Compile;
 
 /* Compiles plainly, and saves the unit in the journal. */
@@ -22,6 +24,9 @@ Drive compile_replay(const Compile *compile, GError **error);
 Drive compile_supplied(const Compile *compile, GError **error);
 
 Drive compile_plain(const Compile *compile, GError **error);
+
+bool compile_front_end(const Compile *compile, const char *bitcode, GString *diagnostics,
+                       GError **error);
 
 /* What to do after a stage of clang's has failed: stop on a signal, or else let clang try. */
 Drive drive_after(GError *failure, GError **error);

@@ -1,19 +1,22 @@
 /* Runs the jobs of clang's plan. Diagnostics are held back until all have succeeded: after any
  * failure clang runs the whole command itself, so they appear once and in its words. */
-#include "driver/compile.h"
+#include "driver/whole.h"
 
 #include "recipe/lock.h"
 #include "store/journal.h"
 #include "support/files.h"
 #include "toolchain/plan.h"
 #include "toolchain/reasons.h"
-#include "toolchain/stages.h"
 
 #include <stdio.h>
 
 /* Asking clang for its plan costs a process, so first see whether the lock could matter. */
 static Drive consult_locks(const Call *call, GError **error) {
-    for (const char *const *typed = words_of(call->arguments->sources); *typed; typed++) {
+    g_autoptr(Words) names = words_new();
+    words_add_all(names, words_of(call->arguments->sources));
+    if (call->arguments->links_whole)
+        words_add(names, arguments_image(call->arguments));
+    for (const char *const *typed = words_of(names); *typed; typed++) {
         g_autofree char *path = call_lock(call, *typed);
         if (!path)
             continue;
@@ -28,11 +31,17 @@ static Drive consult_locks(const Call *call, GError **error) {
     return DRIVE_HAND_OVER;
 }
 
+/* Its object is clang's, but it depends on the lock, so that a new one makes the program link
+ * again. */
+static bool awaits_link(const Job *job) {
+    return g_strcmp0(job->handover, REASON_LTO) == 0;
+}
+
 static Drive run_compile(const Compile *compile, GError **error) {
     const Call *call = compile->call;
     if (compile->job->handover) {
         call_note_handover(call, compile->job->handover);
-        return compile_plain(compile, error);
+        return (awaits_link(compile->job) ? compile_replay : compile_plain)(compile, error);
     }
     if (call->journal) {
         const char *output = call->arguments->links ? arguments_image(call->arguments)
@@ -53,7 +62,7 @@ static const char *find_handover(const GPtrArray *jobs) {
     const char *reason = NULL;
     for (unsigned i = 0; i < jobs->len; i++) {
         const Job *job = jobs->pdata[i];
-        if (job && !job->handover)
+        if (job && (!job->handover || (awaits_link(job) && job->dependency_file)))
             return NULL;
         reason = reason || !job ? reason : job->handover;
     }
@@ -65,11 +74,31 @@ static void job_free_if_any(void *job) {
         job_free(job);
 }
 
+/* Puts the job for the merged program in place of the plan's last, and returns that link; or NULL.
+ */
+static Linker *take_link(const Call *call, const Plan *plan, const char *scratch, GPtrArray *jobs) {
+    unsigned last = plan->jobs->len - 1;
+    if (!call->arguments->links_whole || plan->jobs->len == 0 || jobs->pdata[last])
+        return NULL;
+    g_autoptr(Linker) linker = linker_new(plan->jobs->pdata[last]);
+    g_autoptr(Job) job = linker->handover ? NULL : whole_job(call, linker, scratch);
+    if (!job || job->handover) {
+        call_note_handover(call, job ? job->handover : REASON_LINKER);
+        return NULL;
+    }
+    jobs->pdata[last] = g_steal_pointer(&job);
+    return g_steal_pointer(&linker);
+}
+
 static Drive run_plan(const Call *call, const Plan *plan, const char *scratch, GString *diagnostics,
                       GError **error) {
     g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func(job_free_if_any);
     for (unsigned i = 0; i < plan->jobs->len; i++)
         g_ptr_array_add(jobs, job_parse(words_of(plan->jobs->pdata[i]), call->directory));
+    for (unsigned i = 0; i < jobs->len; i++)
+        if (jobs->pdata[i] && ((Job *)jobs->pdata[i])->target.is_whole)
+            ((Job *)jobs->pdata[i])->handover = REASON_LANGUAGE;
+    g_autoptr(Linker) linker = take_link(call, plan, scratch, jobs);
     const char *handover = find_handover(jobs);
     if (handover) {
         call_note_handover(call, handover);
@@ -82,7 +111,9 @@ static Drive run_plan(const Call *call, const Plan *plan, const char *scratch, G
         g_autofree char *stem = g_strdup_printf("%s/%u", scratch, i);
         g_autofree char *source = job ? path_resolve(call->directory, job->source) : NULL;
         if (job)
-            drive = run_compile(&(Compile){call, job, source, stem, diagnostics}, error);
+            drive = run_compile(&(Compile){call, job, source, stem, diagnostics,
+                                           i + 1 == jobs->len ? linker : NULL},
+                                error);
         else if (!stage_run(words_of(plan->jobs->pdata[i]), NULL, diagnostics, &failure))
             drive = drive_after(failure, error);
     }

@@ -1,12 +1,11 @@
 /* The builds that `hone` measures. The baseline is clang's own object, with the unoptimised IR
  * beside it. */
-#include "driver/compile.h"
+#include "driver/whole.h"
 
 #include "store/journal.h"
 #include "support/files.h"
 #include "support/process.h"
 #include "toolchain/reasons.h"
-#include "toolchain/stages.h"
 
 Drive drive_after(GError *failure, GError **error) {
     if (!g_error_matches(failure, HONE_ERROR, ERROR_INTERRUPTED))
@@ -15,45 +14,58 @@ Drive drive_after(GError *failure, GError **error) {
     return DRIVE_FAILED;
 }
 
-Drive compile_plain(const Compile *compile, GError **error) {
+/* A link leaves the objects that it compiled in the folder `objects`, if that is not NULL. */
+static Drive run_plainly(const Compile *compile, const char *objects, GError **error) {
     g_autoptr(GError) failure = NULL;
-    return stage_run(words_of(compile->job->argv), NULL, compile->diagnostics, &failure)
+    return (compile->linker
+                ? linker_run(compile->linker, objects, compile->diagnostics, &failure)
+                : stage_run(words_of(compile->job->argv), NULL, compile->diagnostics, &failure))
                ? DRIVE_DONE
                : drive_after(failure, error);
 }
 
-static Object *measure_baseline(const Compile *compile) {
-    const Job *job = compile->job;
-    return job->emits_assembly ? stage_measure(job, &(BackEnd){.stem = compile->stem}, NULL)
-                               : object_read(job->outputs[OUTPUT_MAIN], NULL);
+Drive compile_plain(const Compile *compile, GError **error) {
+    return run_plainly(compile, NULL, error);
 }
 
-static char *baseline_path(const Compile *compile) {
-    return compile->job->emits_assembly
-               ? stage_output(&(BackEnd){.stem = compile->stem}, OUTPUT_MAIN)
-               : g_strdup(compile->job->outputs[OUTPUT_MAIN]);
+bool compile_front_end(const Compile *compile, const char *bitcode, GString *diagnostics,
+                       GError **error) {
+    return compile->linker ? whole_front_end(compile, bitcode, error)
+                           : stage_front_end(compile->job, bitcode, diagnostics, error);
+}
+
+static bool keep_object(const Compile *compile, const char *objects) {
+    const Job *job = compile->job;
+    BackEnd assembled = {.stem = compile->stem};
+    g_autofree char *object = job->emits_assembly ? stage_output(&assembled, OUTPUT_MAIN)
+                                                  : g_strdup(job->outputs[OUTPUT_MAIN]);
+    g_autofree char *copy = g_build_filename(objects, "object", NULL);
+    g_mkdir_with_parents(objects, 0777);
+    return (!job->emits_assembly || stage_back_end(job, &assembled, NULL)) &&
+           file_copy(object, copy, NULL);
 }
 
 Drive compile_record(const Compile *compile, GError **error) {
     const Call *call = compile->call;
+    g_autofree char *bitcode = journal_new_file(call->journal, ".bc");
+    g_autofree char *objects = bitcode ? g_strconcat(bitcode, BASELINE_SUFFIX, NULL) : NULL;
     double before = clock_cpu();
-    Drive drive = compile_plain(compile, error);
+    Drive drive = run_plainly(compile, objects, error);
     double seconds = clock_cpu() - before;
     if (drive != DRIVE_DONE)
         return drive;
 
-    g_autoptr(Object) baseline = measure_baseline(compile);
-    g_autofree char *bitcode = baseline ? journal_new_file(call->journal, ".bc") : NULL;
+    bool is_kept = objects && (compile->linker || keep_object(compile, objects));
+    g_autoptr(Object) baseline = is_kept ? object_read_all(objects, NULL) : NULL;
     g_autoptr(GString) repeated = g_string_new(NULL);
-    g_autofree char *object = baseline_path(compile);
-    g_autofree char *copy = bitcode ? g_strconcat(bitcode, BASELINE_SUFFIX, NULL) : NULL;
-    if (bitcode && file_copy(object, copy, NULL) &&
-        stage_front_end(compile->job, bitcode, repeated, NULL))
+    if (baseline && compile_front_end(compile, bitcode, repeated, NULL))
         journal_write(call->journal,
                       &(Note){NOTE_UNIT, call->directory, bitcode, words_of(compile->job->argv),
                               words_of(baseline->imports), baseline->size, seconds});
     else
-        call_note_handover(call, baseline ? REASON_UNSAVED : REASON_FORMAT);
+        call_note_handover(call, compile->linker        ? REASON_UNMERGED
+                                 : baseline || !is_kept ? REASON_UNSAVED
+                                                        : REASON_FORMAT);
     return DRIVE_DONE;
 }
 
@@ -63,7 +75,9 @@ Drive compile_supplied(const Compile *compile, GError **error) {
     if (!g_file_test(bitcode, G_FILE_TEST_EXISTS))
         return compile_plain(compile, error);
     BackEnd back_end = {bitcode, (const char *const[]){NULL}, compile->stem, job->emits_assembly};
-    return stage_back_end(job, &back_end, error) && stage_install(job, &back_end, error)
+    return stage_back_end(job, &back_end, error) &&
+                   (compile->linker ? whole_install(compile, &back_end, false, &(bool){0}, error)
+                                    : stage_install(job, &back_end, error))
                ? DRIVE_DONE
                : DRIVE_FAILED;
 }

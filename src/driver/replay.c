@@ -1,6 +1,6 @@
 /* Clang's front end, then `hone apply`, then clang's back end. If anything but the lock itself
  * fails on the way, the unit is compiled plainly. */
-#include "driver/compile.h"
+#include "driver/whole.h"
 
 #include "recipe/handoff.h"
 #include "recipe/lock.h"
@@ -8,7 +8,6 @@
 #include "support/files.h"
 #include "support/process.h"
 #include "toolchain/depfile.h"
-#include "toolchain/stages.h"
 
 /* A recipe on edited source is untried, and may hang. Passes get this long, which is a hundred
  * times what they need. */
@@ -57,6 +56,18 @@ static const BackEnd *pick_smaller(const Job *job, const Object *ours, const Bac
                : plain;
 }
 
+/* As whole_install, for a compile. */
+static bool install(const Compile *compile, const Object *ours, const BackEnd *tuned,
+                    bool if_smaller, bool *is_tuned, GError **error) {
+    const Job *job = compile->job;
+    g_autofree char *plain_stem = g_strconcat(compile->stem, ".plain", NULL);
+    BackEnd plain = {.stem = plain_stem, .assembly = job->emits_assembly};
+    const BackEnd *winner = if_smaller ? pick_smaller(job, ours, tuned, &plain, error) : tuned;
+    *is_tuned = winner == tuned;
+    return winner && (!job->emits_assembly || stage_back_end(job, winner, error)) &&
+           stage_install(job, winner, error);
+}
+
 static void note_replay(const Compile *compile, const char *const *answer, uint64_t size) {
     Note note = {NOTE_REPLAY, compile->source, .size = size};
     if (compile->call->journal && hash_read(answer[ANSWER_FLAGS], &note.flags) &&
@@ -67,17 +78,15 @@ static void note_replay(const Compile *compile, const char *const *answer, uint6
 static bool ship(const Compile *compile, const char *const *answer, GError **error) {
     const Job *job = compile->job;
     g_autofree char *bitcode = g_strconcat(compile->stem, HANDOFF_OUTPUT, NULL);
-    g_autofree char *plain_stem = g_strconcat(compile->stem, ".plain", NULL);
     BackEnd tuned = {bitcode, answer + ANSWER_OPTIONS, compile->stem, job->emits_assembly};
-    BackEnd plain = {.stem = plain_stem, .assembly = job->emits_assembly};
+
     g_autoptr(Object) ours = stage_measure(job, &tuned, error);
-    const BackEnd *winner = ours ? &tuned : NULL;
-    if (ours && g_str_equal(answer[ANSWER_VERDICT], VERDICT_COMPARE))
-        winner = pick_smaller(job, ours, &tuned, &plain, error);
-    if (!winner || (job->emits_assembly && !stage_back_end(job, winner, error)) ||
-        !stage_install(job, winner, error))
+    bool if_smaller = g_str_equal(answer[ANSWER_VERDICT], VERDICT_COMPARE);
+    bool is_tuned = false;
+    if (!ours || !(compile->linker ? whole_install(compile, &tuned, if_smaller, &is_tuned, error)
+                                   : install(compile, ours, &tuned, if_smaller, &is_tuned, error)))
         return false;
-    if (winner == &tuned)
+    if (is_tuned)
         note_replay(compile, answer, ours->size);
     return true;
 }
@@ -86,7 +95,7 @@ static Drive compile_with_recipe(const Compile *compile, Origin origin, GError *
     g_autofree char *bitcode = g_strconcat(compile->stem, HANDOFF_INPUT, NULL);
     g_autoptr(GString) diagnostics = g_string_new(NULL);
     g_autoptr(GError) failure = NULL;
-    if (!stage_front_end(compile->job, bitcode, diagnostics, &failure))
+    if (!compile_front_end(compile, bitcode, diagnostics, &failure))
         return drive_after(failure, error);
     g_autoptr(Words) answer = ask_hone(compile, origin, bitcode, &failure);
     if (answer && answer->len > ANSWER_OPTIONS && ship(compile, words_of(answer), &failure)) {
@@ -116,12 +125,15 @@ static Drive compile_under_lock(const Compile *compile, const char *lock_path, G
 }
 
 Drive compile_replay(const Compile *compile, GError **error) {
-    if (compile->call->mode)
+    /* Under -flto the recipe is the link's. */
+    bool is_plain = compile->job->handover;
+    if (compile->call->mode && !is_plain)
         return compile_with_recipe(compile, (Origin){"", ""}, error);
     g_autofree char *lock = call_lock(compile->call, compile->source);
     if (!lock)
         return compile_plain(compile, error);
-    Drive drive = compile_under_lock(compile, lock, error);
+    Drive drive =
+        is_plain ? compile_plain(compile, error) : compile_under_lock(compile, lock, error);
     const char *dependencies = compile->job->dependency_file;
     return drive == DRIVE_DONE && dependencies && !depfile_add(dependencies, lock, error)
                ? DRIVE_FAILED

@@ -4,6 +4,7 @@
 #include "support/files.h"
 
 #include <llvm-c/Analysis.h>
+#include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/DebugInfo.h>
 
@@ -19,6 +20,20 @@ GBytes *module_write(LLVMModuleRef module) {
 bool module_save(LLVMModuleRef module, const char *path, GError **error) {
     g_autoptr(GBytes) bitcode = module_write(module);
     return file_write(path, bitcode, error);
+}
+
+bool module_file_flatten(const char *path, GError **error) {
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMMemoryBufferRef buffer = NULL;
+    LLVMModuleRef module = NULL;
+    g_auto(Message) message = NULL;
+    bool done = LLVMCreateMemoryBufferWithContentsOfFile(path, &buffer, &message) ||
+                        LLVMParseBitcodeInContext2(context, buffer, &module)
+                    ? fail(error, ERROR_FAILED, "cannot read %s", path)
+                    : module_save(module, path, error);
+    g_clear_pointer(&buffer, LLVMDisposeMemoryBuffer);
+    LLVMContextDispose(context);
+    return done;
 }
 
 Hash module_hash(LLVMModuleRef module, size_t *size) {

@@ -11,6 +11,9 @@ GBytes *bytes_of_buffer(LLVMMemoryBufferRef buffer);
 GBytes *module_write(LLVMModuleRef module);
 bool module_save(LLVMModuleRef module, const char *path, GError **error);
 
+/* Reads and writes it again, which drops any ThinLTO summary. */
+bool module_file_flatten(const char *path, GError **error);
+
 /* The hash of its bitcode, so equal hashes mean equal IR. Also gives the bitcode's size. */
 Hash module_hash(LLVMModuleRef module, size_t *size);
 

@@ -74,6 +74,8 @@ static GString *passes_of(const Gene *gene, const Target *target) {
     for (const char *at = step->pipeline ? step->pipeline : "@"; *at; at++) {
         if (*at == '@')
             write_parameters(gene, false, passes);
+        else if (*at == '%')
+            g_string_append(passes, target->is_whole ? "lto" : "default");
         else if (*at == '$')
             g_string_append_printf(passes, "O%s", target->level);
         else

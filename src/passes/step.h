@@ -26,8 +26,8 @@ typedef struct {
     const char *name;
     const char *summary;
     Weights weights;
-    /* For LLVM's passes; NULL if it is just the name. `@` stands for the parameters, and `$` for
-     * the user's optimisation level. */
+    /* For LLVM's passes; NULL if it is just the name. `@` stands for the parameters, `$` for
+     * the user's optimisation level, and `%` for the name of the stock pipeline. */
     const char *pipeline;
     const char *options; /* LLVM options always in force while it runs. */
     /* For our passes, whichever suits the scope. `values` are the Gene's. */

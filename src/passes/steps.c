@@ -159,7 +159,7 @@ static const Step *const STEPS[] = {
     /* The stock pipeline, at the user's level. */
     STEP("simplify", "The stock simplification of one function", {0, 2, 0},
          "function-simplification<$>"),
-    STEP("stock", "The whole stock pipeline", {0}, "default<$>", .scope = SCOPE_MODULE),
+    STEP("stock", "The whole stock pipeline", {0}, "%<$>", .scope = SCOPE_MODULE),
 
     /* Ours. */
     &step_attributes,

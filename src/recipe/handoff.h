@@ -8,6 +8,9 @@
 #pragma once
 
 #define HANDOFF_COMMAND "apply"
+/* `hone flatten FILE...` rewrites bitcode without its ThinLTO summary, so that a link merges it. */
+#define FLATTEN_COMMAND "flatten"
+
 #define MODE_RANDOM "random:"   /* And a seed. */
 #define MODE_CLASSIC "classic:" /* And letters. */
 

@@ -15,8 +15,8 @@
 #define PHASE_TRIAL "trial"   /* Replay the folder's TRIAL_LOCK in place of the lock. */
 #define TRIAL_LOCK "trial.lock"
 
-/* After the name of a unit's bitcode: a copy of its baseline object. */
-#define BASELINE_SUFFIX ".o"
+/* After the name of a unit's bitcode: a folder with its baseline's objects. */
+#define BASELINE_SUFFIX ".baseline"
 
 typedef enum {
     NOTE_HANDOVER, /* `text` is the reason. */

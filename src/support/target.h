@@ -24,6 +24,7 @@ typedef struct {
     const char *level;          /* "1", "2", "3", "s" or "z". */
     const char *const *options; /* The user's -mllvm options. They win over ours. */
     Family family;
+    bool is_whole; /* The merged program of a link under -flto. */
     bool unroll_loops;
     bool vectorize_loops;
     bool vectorize_slp;

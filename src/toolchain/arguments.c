@@ -18,6 +18,8 @@ typedef enum {
     ROLE_NO_LINK,
     ROLE_PREPROCESS,
     ROLE_DEPENDENCIES,
+    ROLE_LTO,
+    ROLE_NO_LTO,
 } Role;
 
 typedef struct {
@@ -41,6 +43,9 @@ static const Option OPTIONS[] = {
     {"-o*", false, ROLE_OUTPUT, NULL},
     {"-x*", false, ROLE_LANGUAGE, NULL},
     {"-O*", false, ROLE_LEVEL, NULL},
+    {"-flto -flto=*", false, ROLE_LTO, NULL},
+    {"-fno-lto", false, ROLE_NO_LTO, NULL},
+    {"-fwhole-program-vtables", false, ROLE_NONE, REASON_CODEGEN},
     {"-c -S --compile --assemble", false, ROLE_NO_LINK, NULL},
     {"-E --preprocess", false, ROLE_PREPROCESS, REASON_NO_CODE},
     {"-M -MM -fsyntax-only -emit-llvm -emit-ast --analyze", false, ROLE_NO_LINK, REASON_NO_CODE},
@@ -94,6 +99,8 @@ static void take_option(Arguments *arguments, Reading *reading, const Option *op
         reading->language = value;
     } else if (option->role == ROLE_LEVEL) {
         reading->optimised = !g_str_equal(value, "0");
+    } else if (option->role == ROLE_LTO || option->role == ROLE_NO_LTO) {
+        arguments->links_whole = option->role == ROLE_LTO;
     }
     arguments->links &= option->role != ROLE_NO_LINK && option->role != ROLE_PREPROCESS;
     arguments->preprocesses |= option->role == ROLE_PREPROCESS;
@@ -140,8 +147,11 @@ Arguments *arguments_parse(const char *const *typed) {
         words_add_all(arguments->forward, typed);
     }
     arguments->links &= reading.has_input;
+    arguments->links_whole &= arguments->links;
     if (!expanded)
         arguments->handover = REASON_STREAM;
+    else if (arguments->links_whole)
+        return arguments;
     else if (!arguments->handover && arguments->sources->len == 0)
         arguments->handover = REASON_NO_SOURCE;
     else if (!arguments->handover && !reading.optimised)

@@ -11,6 +11,7 @@ typedef struct {
     char *output;         /* The value of -o, or NULL. */
     const char *handover; /* Why clang should get the call untouched, or NULL. */
     bool links;
+    bool links_whole; /* Under -flto. */
     bool preprocesses;
     bool lists_dependencies;
 } Arguments;

@@ -35,3 +35,14 @@ bool depfile_add(const char *path, const char *prerequisite, GError **error) {
                                                text[end] ? text + end : "\n", quoted->str);
     return g_file_set_contents_full(path, patched, -1, G_FILE_SET_CONTENTS_NONE, 0666, error);
 }
+
+bool depfile_forget(const char *path, const char *prefix, GError **error) {
+    g_autofree char *text = NULL;
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(path, &text, NULL, NULL))
+        return true;
+    g_autofree char *literal = g_regex_escape_string(prefix, -1);
+    g_autofree char *pattern = g_strdup_printf("( \\\\\\n *|\\n)%s.*?(?=( \\\\)?\\n)", literal);
+    g_autoptr(GRegex) mention = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autofree char *mended = g_regex_replace_literal(mention, text, -1, 0, "", 0, NULL);
+    return g_file_set_contents_full(path, mended, -1, G_FILE_SET_CONTENTS_NONE, 0666, error);
+}

@@ -39,7 +39,8 @@ static const Flag FLAGS[] = {
     {"-target-cpu", true, KIND_CODE, FIELD(target.cpu), NULL},
     {"-target-abi", true, KIND_CODE, FIELD(target.abi), NULL},
     {"-mrelocation-model", true, KIND_CODE, FIELD(target.relocation), NULL},
-    {"-D -U -mllvm -mmlir -target-feature -tune-cpu -pic-level", true, KIND_CODE, 0, NULL},
+    {"-D -U -mllvm -mmlir -target-feature -tune-cpu -pic-level -mfloat-abi -meabi", true, KIND_CODE,
+     0, NULL},
     {"-I -isystem -iquote -idirafter -iprefix -iwithprefix -iwithprefixbefore -isysroot -include "
      "-include-pch -imacros -internal-* -c-isystem -cxx-isystem -ivfsoverlay -resource-dir "
      "-J -module-dir -fintrinsic-modules-path "
@@ -50,7 +51,8 @@ static const Flag FLAGS[] = {
      "-fcoverage-compilation-dir=* -fdebug-prefix-map=* -fmacro-prefix-map=* "
      "-fcoverage-prefix-map=* -frandom-seed=*",
      false, KIND_INERT, 0, NULL},
-    {"-flto* -ffat-lto-objects -fembed-bitcode*", false, KIND_CODE, 0, REASON_LTO},
+    {"-flto*", false, KIND_CODE, 0, REASON_LTO},
+    {"-ffat-lto-objects -fembed-bitcode*", false, KIND_CODE, 0, REASON_EMBEDDED},
     {"-fsanitize* -coverage-* -fprofile-instrument=* -fcoverage-mapping -fmemory-profile* -pg "
      "-fprofile-generate* -finstrument-function* -fxray-* -fpseudo-probe-* "
      "-fexperimental-sanitize-* -falloc-token*",
@@ -76,11 +78,13 @@ static const char NO_VERIFIER[] = "-disable-llvm-verifier";
 static const char KEPT_OPTIONS[] =
     "-x86-* -arm-* -aarch64-* -riscv-* -enable-machine-outliner* -generate-arange-section";
 
-/* All that flang tells its back end which the IR does not. */
-static const char FLANG_BACK_END[] =
-    "-triple -target-cpu -tune-cpu -target-feature -mrelocation-model -pic-level -pic-is-pie "
-    "-mcmodel=* "
-    "-mlarge-data-threshold=* -O* -mllvm -split-dwarf-file -fno-verbose-asm";
+/* All that flang, or a linker, tells its back end which the IR does not. */
+static const char BACK_END_FLAGS[] =
+    "-triple -target-cpu -tune-cpu -target-feature -target-abi -mfloat-abi -meabi "
+    "-mrelocation-model -pic-level -pic-is-pie -mcmodel=* "
+    "-mlarge-data-threshold=* -O* -mllvm -split-dwarf-file -fno-verbose-asm -ffunction-sections "
+    "-fdata-sections -faddrsig "
+    "-femulated-tls -debugger-tuning=*";
 
 static const char PROBE_SOURCES[] = "(^|/)conftest\\.[a-z+]+$|/CMakeTmp/|/CMakeScratch/|"
                                     "CompilerId|CompilerABI\\.|/meson-private/";
@@ -129,7 +133,8 @@ static size_t read_flag(Job *job, const char *const *argv) {
     read_target_flag(job, argv[0], argv[span - 1]);
     for (size_t i = 0; i < span && flag->kind != KIND_OWN; i++) {
         words_add(flag->kind == KIND_DEPENDENCY ? job->dependency_options : job->shared, argv[i]);
-        if (job->is_fortran ? word_matches(argv[0], FLANG_BACK_END) : flag->kind != KIND_DEPENDENCY)
+        if (job->is_fortran || job->target.is_whole ? word_matches(argv[0], BACK_END_FLAGS)
+                                                    : flag->kind != KIND_DEPENDENCY)
             words_add(job->back_end, argv[i]);
         if (flag->kind == KIND_CODE)
             job->flags = hash_text(job->flags, argv[i]);
@@ -164,7 +169,7 @@ static const char *find_obstacle(const Job *job) {
     g_autofree char *source = path_resolve(job->directory, job->source);
     if (!job->emits_assembly && !words_contain(job->argv, "-emit-obj"))
         return job->handover ? job->handover : REASON_NO_CODE;
-    if (!word_matches(job->language, SOURCE_LANGUAGES))
+    if (!word_matches(job->language, SOURCE_LANGUAGES) && !job->target.is_whole)
         return REASON_LANGUAGE;
     if (g_regex_match_simple(PROBE_SOURCES, source, G_REGEX_RAW, 0))
         return REASON_PROBE;
@@ -195,8 +200,11 @@ Job *job_parse(const char *const *argv, const char *directory) {
                  .options = words_new()};
     words_add_all(job->argv, argv);
     const char *const *kept = words_of(job->argv);
+    for (size_t i = 1; kept[i]; i++)
+        job->target.is_whole |= g_str_equal(kept[i - 1], "-x") && g_str_equal(kept[i], "ir");
     words_add(job->shared, kept[0]);
-    words_add_all(job->back_end, job->is_fortran ? WORDS(CLANG_C, "-cc1") : WORDS(kept[0]));
+    words_add_all(job->back_end, job->is_fortran || job->target.is_whole ? WORDS(CLANG_C, "-cc1")
+                                                                         : WORDS(kept[0]));
 
     /* The source follows `-x LANGUAGE`; only flags that clang adds by itself come after it. */
     for (size_t i = 1; kept[i];) {

@@ -36,7 +36,8 @@ typedef struct {
     Words *options;
 } Job;
 
-/* NULL if this is not a job of a compiler proper (a link, say). */
+/* NULL if this is not a job of a compiler proper (a link, say). One for IR is taken to be for a
+ * whole program. */
 Job *job_parse(const char *const *argv, const char *directory);
 void job_free(Job *job);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)

@@ -71,6 +71,32 @@ Object *object_read(const char *path, GError **error) {
                  : NULL;
 }
 
+static void absorb(Object *sum, const Object *part) {
+    sum->size += part->size;
+    words_add_all(sum->imports, words_of(part->imports));
+    FOR_EACH_NODE (node, part->functions)
+        scores_put(sum->functions, g_tree_node_key(node),
+                   scores_get(part->functions, g_tree_node_key(node)));
+}
+
+Object *object_read_all(const char *folder, GError **error) {
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    g_autoptr(GTree) paths = tree_of_names_new(NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));)
+        g_tree_insert(paths, g_build_filename(folder, name, NULL), NULL);
+    g_autoptr(Object) sum = NULL;
+    FOR_EACH_NODE (node, paths) {
+        g_autoptr(Object) part = object_read(g_tree_node_key(node), NULL);
+        if (part && sum)
+            absorb(sum, part);
+        else if (part)
+            sum = g_steal_pointer(&part);
+    }
+    if (!sum)
+        fail(error, ERROR_FAILED, "%s holds no ELF object", folder);
+    return g_steal_pointer(&sum);
+}
+
 void object_free(Object *object) {
     g_ptr_array_unref(object->imports);
     g_tree_unref(object->functions);

@@ -19,6 +19,9 @@ typedef struct {
 Object *object_parse(const void *bytes, size_t size, GError **error);
 Object *object_read(const char *path, GError **error);
 
+/* The sum of all the objects in a folder. Fails if there is none. */
+Object *object_read_all(const char *folder, GError **error);
+
 void object_free(Object *object);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Object, object_free)
 

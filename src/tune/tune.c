@@ -52,7 +52,7 @@ static void score_baseline(unsigned index, void *data) {
     const Objective *objective = run->project->options->objective;
     Unit *unit = run->project->units->pdata[index];
     g_autofree char *path = g_strconcat(unit->bitcode, BASELINE_SUFFIX, NULL);
-    g_autoptr(Object) object = objective->of_object ? object_read(path, NULL) : NULL;
+    g_autoptr(Object) object = objective->of_object ? object_read_all(path, NULL) : NULL;
     g_autoptr(Recipe) stock = starts_stock();
     if (object) {
         unit->functions = g_tree_ref(object->functions);
