@@ -37,7 +37,7 @@ lint: all
 	tools/tidy
 
 format:
-	clang-format-22 -i $(C_FILES)
+	@clang-format-22 -i $(C_FILES)
 
 bench-size bench-size-short: all
 	@$(INSTALL_PACKAGES) cross bench

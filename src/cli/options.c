@@ -1,6 +1,7 @@
 /* From words to Options. */
 #include "cli/options.h"
 
+#include "cli/goals.h"
 #include "cli/terminal.h"
 #include "recipe/constraints.h"
 #include "support/interrupt.h"
@@ -17,12 +18,15 @@ static const double LONGEST_BUDGET = 1000 * 3600.0;
 #define NO_CONSTRAINT "none"
 
 void typed_clear(Typed *typed) {
-    char *all[] = {typed->objective, typed->pool,   typed->length, typed->run, typed->check,
-                   typed->database,  typed->budget, typed->probes, typed->seed};
+    char *all[] = {typed->objective, typed->pool,  typed->length,   typed->measure,
+                   typed->tolerance, typed->check, typed->database, typed->budget,
+                   typed->probes,    typed->seed};
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         g_free(all[i]);
-    g_strfreev(typed->searches);
-    g_strfreev(typed->constraints);
+    GStrv lists[] = {typed->searches,    typed->constraints, typed->runs,
+                     typed->validations, typed->outputs,     typed->limits};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        g_strfreev(lists[i]);
     g_clear_pointer(&typed->search_names, g_ptr_array_unref);
     g_clear_pointer(&typed->methods, g_array_unref);
     common_clear(&typed->common);
@@ -46,23 +50,6 @@ bool options_read_number(const char *option, const char *text, uint64_t least, u
     return !text || g_ascii_string_to_unsigned(text, 10, least, most, number, NULL) ||
            fail(error, ERROR_USAGE, "%s '%s' is not a whole number from %" PRIu64 " to %" PRIu64,
                 option, text, least, most);
-}
-
-static bool read_objective(const Typed *typed, Options *options, GError **error) {
-    if (!typed->objective)
-        return fail(error, ERROR_USAGE, "say what to minimise, as in `--for size`");
-    if (!(options->objective = objective_find(typed->objective)))
-        return fail(error, ERROR_USAGE, "unknown objective '%s'; see `hone list objectives`",
-                    typed->objective);
-    options->bounds.is_for_size = options->objective->of_object != NULL;
-    if (objective_needs_run(options->objective))
-        return (typed->run && *typed->run) ||
-               fail(error, ERROR_USAGE,
-                    "objective '%s' requires --run with a command that runs the program",
-                    typed->objective);
-    return !typed->run ||
-           fail(error, ERROR_USAGE, "objective '%s' needs no --run; --check tests a tuned build",
-                typed->objective);
 }
 
 /* A comma parts two searches, unless a setting follows it. */
@@ -105,8 +92,8 @@ static bool check_build(const Options *options, GError **error) {
     if (!options->command == !options->database)
         return fail(error, ERROR_USAGE,
                     "give either a build command, as in `-- make`, or -p with a build folder");
-    return options->command || !options->run ||
-           fail(error, ERROR_USAGE, "--run needs a build command that links the program, not -p");
+    return options->command || !(options->runs || options->measure) ||
+           fail(error, ERROR_USAGE, "a run needs a build command that links the program, not -p");
 }
 
 static GArray *list_entries(Typed *typed, Defaults defaults, const char *pool_help,
@@ -114,19 +101,21 @@ static GArray *list_entries(Typed *typed, Defaults defaults, const char *pool_he
     const GOptionEntry shared[] = {
         TEXT_OPTION("for", 0, typed->objective, "What to minimise; see `hone list objectives`",
                     "OBJECTIVE"),
-        TEXT_OPTION("run", 0, typed->run, "A shell command that runs the program, for `ops`",
-                    "CMD"),
+        LIST_OPTION("run", typed->runs, "A shell command that runs the program; may repeat", "CMD"),
+        LIST_OPTION("output", typed->outputs,
+                    "A file that a run writes, which must match the baseline's", "FILE"),
+        TEXT_OPTION("tolerance", 0, typed->tolerance,
+                    "How far numbers in a run's results may differ", "PART"),
         TEXT_OPTION("build-path", 'p', typed->database,
                     "Read DIR/compile_commands.json; run no build", "DIR"),
         TEXT_OPTION("budget", 0, typed->budget, "Wall time for everything: 90s, 10m, 2h", "TIME"),
         TEXT_OPTION("probes", 0, typed->probes, "The most candidates to score", "N"),
-        {"search", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&typed->searches, search_help,
-         "NAME[:KEY=N,...]"},
+        LIST_OPTION("search", typed->searches, search_help, "NAME[:KEY=N,...]"),
         TEXT_OPTION("pool", 0, typed->pool, pool_help, "NAME"),
         TEXT_OPTION("length", 0, typed->length,
                     "Steps in a sequence of the papers' kind (default: 10)", "N"),
-        {"constraint", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&typed->constraints,
-         "'A after B', 'A before B [with no D between]', or " NO_CONSTRAINT, "RULE"},
+        LIST_OPTION("constraint", typed->constraints,
+                    "'A after B', 'A before B [with no D between]', or " NO_CONSTRAINT, "RULE"),
         TEXT_OPTION("seed", 0, typed->seed, "Of the search; with --probes, it decides the result",
                     "N"),
     };
@@ -150,12 +139,12 @@ bool options_parse(const Subcommand *command, const char *const *argv, Defaults 
     *options = (Options){.command = common->rest && *common->rest ? common->rest : NULL,
                          .database = typed->database,
                          .check = typed->check,
-                         .run = typed->run,
+
                          .lock_path = common->lock,
                          .jobs = (unsigned)common->jobs,
                          .watcher = terminal_show_progress};
     uint64_t probes = 0;
-    if (!read_objective(typed, options, error) ||
+    if (!goals_read(typed, options, error) ||
         !read_bounds(typed, defaults, &options->bounds, error) ||
         !read_searches(typed, defaults.searches, error) ||
         !read_budget(typed->budget, &options->budget, error) ||

@@ -8,11 +8,16 @@
 #define TEXT_OPTION(name, letter, field, help, value)                                              \
     {name, letter, 0, G_OPTION_ARG_FILENAME, (void *)&(field), help, value}
 
+/* One that may be repeated. */
+#define LIST_OPTION(name, field, help, value)                                                      \
+    {name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&(field), help, value}
+
 /* They are kept as typed, since Options borrow from them. */
 typedef struct {
     Common common;
-    char *objective, *pool, *length, *run, *check, *database, *budget, *probes, *seed;
-    GStrv searches, constraints;
+    char *objective, *pool, *length, *measure, *tolerance, *check, *database, *budget, *probes,
+        *seed;
+    GStrv searches, constraints, runs, validations, outputs, limits;
     Words *search_names;
     GArray *methods; /* Method: those of --search, in order. */
 } Typed;

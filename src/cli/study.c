@@ -106,6 +106,9 @@ static bool read_strings(Inquiry *inquiry, GError **error) {
 static bool check_inquiry(const Kind *kind, const Inquiry *inquiry, GError **error) {
     const Options *options = &inquiry->options;
     g_autofree char *folder = inquiry->csv ? g_path_get_dirname(inquiry->csv) : NULL;
+    if (!options->is_unitwise)
+        return fail(error, ERROR_USAGE,
+                    "a study takes one of the objectives size, ops and static-ops");
     if (!kind->searches &&
         (inquiry->typed.searches || inquiry->typed.probes || inquiry->typed.seed))
         return fail(error, ERROR_USAGE,
@@ -151,7 +154,7 @@ static bool read_inquiry(const Kind *kind, const char *const *argv, Inquiry *inq
 }
 
 static char *name_program(const Study *study) {
-    const char *run = study->options->run;
+    const char *run = study->options->runs ? study->options->runs[0] : NULL;
     const char *source = ((const Unit *)study->units->pdata[0])->identity.source;
     if (run)
         return g_strdup(run + (g_str_has_prefix(run, "./") ? 2 : 0));

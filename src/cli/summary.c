@@ -1,6 +1,7 @@
 /* Every size here was measured on a file that clang or the linker wrote. */
 #include "cli/summary.h"
 
+#include "cli/assessment.h"
 #include "cli/terminal.h"
 #include "recipe/strings.h"
 #include "support/files.h"
@@ -10,12 +11,16 @@ typedef struct {
     Score tuned;
 } Change;
 
+/* For a program measured as a whole, every unit has that program's score. */
 static Change total_of(const TuneResult *result) {
     Change total = {0};
     for (unsigned i = 0; i < result->units->len; i++) {
         const Unit *unit = result->units->pdata[i];
-        total.baseline += unit->baseline;
-        total.tuned += unit_shipped_score(unit);
+        if (!result->assessment)
+            total =
+                (Change){total.baseline + unit->baseline, total.tuned + unit_shipped_score(unit)};
+        else if (i == 0 || unit->shipped)
+            total = (Change){unit->baseline, unit_shipped_score(unit)};
     }
     return total;
 }
@@ -76,7 +81,9 @@ static void print_strings(const Options *options, const TuneResult *result) {
         const Unit *unit = result->units->pdata[i];
         g_autofree char *string = spell_string(options, unit);
         g_autofree char *source = terminal_name(unit->identity.source);
-        if (string)
+        if (string && result->assessment)
+            printf("The best sequence for %s is '%s'.\n", source, string);
+        else if (string)
             printf("The best sequence for %s is '%s', with %.0f %s.\n", source, string, unit->score,
                    options->objective->unit);
     }
@@ -89,7 +96,7 @@ static void print_effort(const Options *options, const TuneResult *result) {
            result->interrupted ? ", stopped by Ctrl-C" : "");
     if (result->budget > 0 && options->budget == 0)
         printf(" No --budget was given, so hone chose %s.", budget);
-    if (result->probes == 0 && !result->interrupted)
+    if (result->probes == 0 && !result->interrupted && !result->assessment)
         printf(" Building and checking left no time to search: raise --budget.");
     putchar('\n');
     FOR_EACH_NODE (node, result->handovers)
@@ -105,18 +112,26 @@ static bool has_fortran(const TuneResult *result) {
 }
 
 void summary_print(const Options *options, const TuneResult *result) {
-    print_table(result);
+    const Assessment *assessment = result->assessment;
+    if (assessment)
+        assessment_print_table(options, assessment);
+    else
+        print_table(result);
     print_effort(options, result);
+    if (assessment)
+        assessment_print_notes(options, assessment);
     print_strings(options, result);
     Change total = total_of(result);
     g_autofree char *lock = from_here(options->lock_path);
-    if (total.tuned == total.baseline)
+    if (assessment && assessment_ending(assessment))
+        puts(assessment_ending(assessment));
+    else if (!assessment && total.tuned == total.baseline)
         puts("Nothing beat the baseline.");
     else
         printf("%s Wrote %s; build with %s to replay it.\n",
-               options->check ? "The check passed."
-               : options->run ? "The run's output is the baseline's."
-                              : "No --check was given.",
+               options->check  ? "The check passed."
+               : options->runs ? "The run's output is the baseline's."
+                               : "No --check was given.",
                lock,
                has_fortran(result) ? "CC=hone-cc CXX=hone-c++ FC=hone-fc"
                                    : "CC=hone-cc CXX=hone-c++");
@@ -171,6 +186,7 @@ static json_t *json_files(const Options *options, const TuneResult *result) {
                                json_pack("{so so so so}", "setback", json_text(unit->setback),
                                          "best_found", json_score(unit->score), "sequence",
                                          json_text(string), "functions", json_functions(unit)));
+        json_object_set_new(file, "has_recipe", json_boolean(unit->shipped));
         json_array_append_new(files, file);
     }
     return files;
@@ -195,12 +211,13 @@ json_t *summary_describe(const Options *options, const Method *method, const Tun
     FOR_EACH_NODE (node, result->handovers)
         json_object_set_new(handovers, g_tree_node_key(node),
                             json_integer(GPOINTER_TO_UINT(g_tree_node_value(node))));
+    g_autofree char *goal = goal_format(&options->goal);
     json_t *summary = json_pack(
-        "{ss ss ss ss ss sI so so so so so}", "kind", "tune", "objective", options->objective->name,
-        "unit", options->objective->unit, "search", method->name, "pool", options->bounds.pool.name,
-        "seed", (json_int_t)options->seed, "lock", json_text(options->lock_path), "total",
-        json_change(total_of(result)), "files", json_files(options, result), "images",
-        json_images(result), "handed_over", handovers);
+        "{ss ss ss ss ss sI so so so so so}", "kind", "tune", "objective", goal, "unit",
+        OBJECTIVES[options->goal.meters[0]]->unit, "search", method->name, "pool",
+        options->bounds.pool.name, "seed", (json_int_t)options->seed, "lock",
+        json_text(options->lock_path), "total", json_change(total_of(result)), "files",
+        json_files(options, result), "images", json_images(result), "handed_over", handovers);
     json_object_update_new(
         summary, json_pack("{sb sb so sb sf sf sI sI sI so}", "checked", options->check != NULL,
                            "interrupted", result->interrupted, "budget_seconds",
@@ -211,5 +228,7 @@ json_t *summary_describe(const Options *options, const Method *method, const Tun
                            "probes_failed", (json_int_t)result->failures, "shadowing_lock",
                            json_text(result->shadowing_lock)));
     json_object_set_new(summary, "progress", json_progress(result));
+    if (result->assessment)
+        json_object_update_new(summary, assessment_describe(options, result->assessment));
     return summary;
 }

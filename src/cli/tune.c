@@ -5,10 +5,16 @@
 
 static bool run(const char *const *argv, GError **error) {
     g_auto(Typed) typed = {0};
-    const GOptionEntry entries[] = {TEXT_OPTION("check", 0, typed.check,
-                                                "A shell command that the tuned build must pass",
-                                                "CMD"),
-                                    {0}};
+    const GOptionEntry entries[] = {
+        TEXT_OPTION("check", 0, typed.check, "A shell command that the tuned build must pass",
+                    "CMD"),
+        LIST_OPTION("validate", typed.validations,
+                    "Like --run, but used only to measure the result", "CMD"),
+        LIST_OPTION("limit", typed.limits, "The most of an objective: size=64KiB, speed=105%",
+                    "OBJECTIVE=MOST"),
+        TEXT_OPTION("measure", 0, typed.measure,
+                    "A shell command that prints the score, for `command`", "CMD"),
+        {0}};
     Options options;
     if (!options_parse(&command_tune, argv,
                        (Defaults){entries, POOLS->name, METHODS[0]->name, true}, &typed, &options,

@@ -23,6 +23,9 @@ Drive compile_replay(const Compile *compile, GError **error);
 /* Compiles the bitcode that the journal supplies for the unit, or plainly if there is none. */
 Drive compile_supplied(const Compile *compile, GError **error);
 
+/* Plainly the first time, and after that from a copy. */
+Drive compile_once(const Compile *compile, GError **error);
+
 Drive compile_plain(const Compile *compile, GError **error);
 
 bool compile_front_end(const Compile *compile, const char *bitcode, GString *diagnostics,

@@ -41,6 +41,9 @@ static Drive run_compile(const Compile *compile, GError **error) {
     const Call *call = compile->call;
     if (compile->job->handover) {
         call_note_handover(call, compile->job->handover);
+        if (awaits_link(compile->job) && call->arguments->links &&
+            call_is_in_phase(call, PHASE_SUPPLY))
+            return compile_once(compile, error);
         return (awaits_link(compile->job) ? compile_replay : compile_plain)(compile, error);
     }
     if (call->journal) {

@@ -39,7 +39,7 @@ static bool keep_object(const Compile *compile, const char *objects) {
     BackEnd assembled = {.stem = compile->stem};
     g_autofree char *object = job->emits_assembly ? stage_output(&assembled, OUTPUT_MAIN)
                                                   : g_strdup(job->outputs[OUTPUT_MAIN]);
-    g_autofree char *copy = g_build_filename(objects, "object", NULL);
+    g_autofree char *copy = g_build_filename(objects, BASELINE_OBJECT, NULL);
     g_mkdir_with_parents(objects, 0777);
     return (!job->emits_assembly || stage_back_end(job, &assembled, NULL)) &&
            file_copy(object, copy, NULL);
@@ -69,15 +69,37 @@ Drive compile_record(const Compile *compile, GError **error) {
     return DRIVE_DONE;
 }
 
+/* Nothing reads the source, but the build may expect the file that lists its headers. */
+static bool ensure_dependency_file(const Job *job, GError **error) {
+    const char *path = job->dependency_file;
+    return !path || g_str_equal(path, "-") || g_file_test(path, G_FILE_TEST_EXISTS) ||
+           g_file_set_contents(path, "", 0, error);
+}
+
 Drive compile_supplied(const Compile *compile, GError **error) {
     const Job *job = compile->job;
-    g_autofree char *bitcode = journal_supply(compile->call->journal, job_key(job));
-    if (!g_file_test(bitcode, G_FILE_TEST_EXISTS))
+    g_autofree char *bitcode = journal_supply(compile->call->journal, job_key(job), SUPPLY_BITCODE);
+    g_autofree char *link = journal_supply(compile->call->journal, job_key(job), SUPPLY_STEM);
+    bool has_bitcode = g_file_test(bitcode, G_FILE_TEST_EXISTS);
+    g_autofree char *stem = has_bitcode ? NULL : g_file_read_link(link, NULL);
+    if (!stem && !has_bitcode)
         return compile_plain(compile, error);
-    BackEnd back_end = {bitcode, (const char *const[]){NULL}, compile->stem, job->emits_assembly};
-    return stage_back_end(job, &back_end, error) &&
+    BackEnd back_end = {stem ? NULL : bitcode, (const char *const[]){NULL},
+                        stem ? stem : compile->stem, job->emits_assembly};
+    return (stem || stage_back_end(job, &back_end, error)) && ensure_dependency_file(job, error) &&
                    (compile->linker ? whole_install(compile, &back_end, false, &(bool){0}, error)
                                     : stage_install(job, &back_end, error))
                ? DRIVE_DONE
                : DRIVE_FAILED;
+}
+
+Drive compile_once(const Compile *compile, GError **error) {
+    const Job *job = compile->job;
+    g_autofree char *kept = journal_supply(compile->call->journal, job_key(job), ".o");
+    if (file_copy(kept, job->outputs[OUTPUT_MAIN], NULL))
+        return DRIVE_DONE;
+    Drive drive = compile_plain(compile, error);
+    if (drive == DRIVE_DONE)
+        file_copy(job->outputs[OUTPUT_MAIN], kept, NULL);
+    return drive;
 }

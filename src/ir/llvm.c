@@ -98,3 +98,26 @@ char *attribute_value(LLVMValueRef function, const char *name) {
     const char *value = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
     return g_strndup(length ? value : "", length);
 }
+
+bool call_is_indirect(LLVMValueRef value) {
+    LLVMValueRef callee =
+        LLVMIsACallInst(value) || LLVMIsAInvokeInst(value) ? LLVMGetCalledValue(value) : NULL;
+    return callee && !LLVMIsAConstant(callee) && !LLVMIsAInlineAsm(callee);
+}
+
+bool function_has_address(LLVMValueRef function) {
+    FOR_EACH_USE (use, function) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (direct_callee(user) != function ||
+            use != LLVMGetOperandUse(user, operand_count(user) - 1))
+            return true;
+    }
+    return false;
+}
+
+unsigned block_length(LLVMBasicBlockRef block) {
+    unsigned length = 0;
+    FOR_EACH_INSTRUCTION (instruction, block)
+        length++;
+    return length;
+}

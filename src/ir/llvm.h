@@ -58,6 +58,14 @@ GPtrArray *tunable_functions(LLVMModuleRef module);
 /* The function that a call or invoke names directly, or NULL for any other value. */
 LLVMValueRef direct_callee(LLVMValueRef value);
 
+/* Whether the value is a call or an invoke through a pointer. */
+bool call_is_indirect(LLVMValueRef value);
+
+/* Whether the module uses it other than by calling it. */
+bool function_has_address(LLVMValueRef function);
+
+unsigned block_length(LLVMBasicBlockRef block);
+
 /* The number of a keyword attribute, or 0. */
 unsigned attribute_kind(const char *name);
 

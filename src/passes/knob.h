@@ -11,7 +11,8 @@ typedef struct {
     Family families;
     const char *summary;
     Tier tier;
-    bool is_fixed; /* Set by starting points, and never searched. */
+    bool is_for_speed; /* Of no use for size. */
+    bool is_fixed;     /* Set by starting points, and never searched. */
 } Knob;
 
 unsigned knob_count(void);

@@ -5,6 +5,9 @@
 #define NOT_X86 (FAMILY_ARM | FAMILY_AARCH64 | FAMILY_RISCV)
 #define OUTLINING (FAMILY_X86 | NOT_X86)
 
+#define SPEED(name, values, families, summary)                                                     \
+    {{name, values}, families, summary, .is_for_speed = true}
+
 static const Knob KNOBS[] = {
     {{"outliner-benefit-threshold", "2 3 5 9"}, OUTLINING, "What an outlined function must save"},
     {{"enable-machine-outliner", "always never"}, OUTLINING, "Outlines repeated instructions"},
@@ -44,6 +47,32 @@ static const Knob KNOBS[] = {
     {{"disable-post-ra", "true"}, FAMILY_ARM, "Does not schedule after register allocation"},
     {{"disable-shifter-op", "true"}, FAMILY_ARM, "Folds no shifts into operands"},
     {{"arm-prera-ldst-opt-reorder-limit", "0"}, FAMILY_ARM, "Loads and stores moved to pair them"},
+
+    SPEED("align-all-functions", "5 6", FAMILY_ANY,
+          "Functions start at a multiple of 2 to this power"),
+    SPEED("align-all-nofallthru-blocks", "4 5", FAMILY_ANY, "So do blocks that are only jumped to"),
+    SPEED("x86-experimental-pref-innermost-loop-alignment", "0 5 6", FAMILY_X86,
+          "And innermost loops"),
+    SPEED("enable-ext-tsp-block-placement", "true", FAMILY_ANY,
+          "Orders blocks for the shortest hot jumps"),
+    SPEED("force-precise-rotation-cost", "true", FAMILY_ANY, "Weighs every way to lay a loop out"),
+    SPEED("tail-dup-placement-threshold", "0 8 20", FAMILY_ANY,
+          "Instructions copied to save a jump in layout"),
+    SPEED("tail-dup-size", "0 8", FAMILY_ANY, "Instructions copied to save a jump, earlier"),
+    SPEED("tail-dup-pred-size", "1000", FAMILY_ANY,
+          "Predecessors that may each get a copy of a dispatch"),
+    SPEED("switch-peel-threshold", "20 101", FAMILY_ANY,
+          "Percentage from which a case is tested first"),
+    SPEED("regalloc-csr-first-time-cost", "0 64", FAMILY_ANY,
+          "Cost of first using a callee-saved register"),
+    SPEED("sink-insts-to-avoid-spills", "true", FAMILY_ANY,
+          "Moves code back into loops to free registers"),
+    SPEED("x86-cmov-converter-threshold", "1 16", FAMILY_X86,
+          "Cycles that a branch must save over a move"),
+    {{"profile-guided-section-prefix", "false"},
+     FAMILY_ANY,
+     "Hot code keeps its section's name",
+     .is_fixed = true},
 
     /* A count of operations cannot tell what these passes are worth, so its recipes keep them. */
     {{"disable-lsr", "false"}, FAMILY_ANY, "The back end runs loop-reduce", .is_fixed = true},

@@ -61,6 +61,10 @@ bool step_read(const char *text, Gene *gene, GError **error) {
     return true;
 }
 
+bool step_is_stock(unsigned kind) {
+    return g_str_has_prefix(step_at(kind)->name, "stock");
+}
+
 int step_of_letter(char letter) {
     for (unsigned kind = 0; letter && kind < step_count(); kind++)
         if (step_at(kind)->letter == letter)

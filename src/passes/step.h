@@ -52,6 +52,9 @@ bool step_applies(const Step *step, const Target *target);
 void step_write(const Gene *gene, GString *text);
 bool step_read(const char *text, Gene *gene, GError **error);
 
+/* Whether it is one of the whole stock pipelines, which have the same parameters. */
+bool step_is_stock(unsigned kind);
+
 /* The step of the classic pool with this letter, or -1. */
 int step_of_letter(char letter);
 

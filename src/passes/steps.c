@@ -6,7 +6,7 @@
 
 extern const Step step_minsize, step_outline, step_roll, step_attributes, step_merge_tails,
     step_narrow_tables, step_arrange, step_confine, step_rebase, step_recompute, step_return_early,
-    step_share, step_slide, step_unselect, step_weigh;
+    step_share, step_slide, step_temper, step_unselect, step_weigh;
 extern const Step step_assertions, step_clean, step_coalesce, step_lazy_motion,
     step_number_extended, step_number_local, step_number_partition, step_number_scc,
     step_partial_redundancy, step_peel, step_rename, step_strength;
@@ -24,6 +24,25 @@ extern const Step step_assertions, step_clean, step_coalesce, step_lazy_motion,
                    OPTION("inline-call-penalty", "0 5 10 50"),                                     \
                    OPTION("inline-memaccess-cost", "2 5"), OPTION("bonus-inst-threshold", "0"),    \
                    OPTION("two-entry-phi-node-folding-threshold", "0")}
+
+/* A loop's hints must not let the vectoriser reorder floating-point sums. The inliner reads a
+ * call's own mark only with `inline-cost-full`. */
+#define STOCK                                                                                      \
+    .scope = SCOPE_MODULE, .options = "-hints-allow-reordering=false",                             \
+    .parameters = {OPTION("inline-cost-full", "true"),                                             \
+                   OPTION("inline-threshold", "75 500 1000"),                                      \
+                   OPTION("hot-callsite-threshold", "500 1500 8000"),                              \
+                   OPTION("unroll-threshold-aggressive", "100 1000"),                              \
+                   OPTION("unroll-runtime", "false true"),                                         \
+                   OPTION("unroll-partial-threshold", "0 400"),                                    \
+                   OPTION("unroll-peel-max-count", "0 2"),                                         \
+                   OPTION("slp-threshold", "-4 1000"),                                             \
+                   OPTION("vectorizer-maximize-bandwidth", "true"),                                \
+                   OPTION("jump-threading-threshold", "0 24"),                                     \
+                   OPTION("two-entry-phi-node-folding-threshold", "0 10"),                         \
+                   OPTION("enable-gvn-hoist", "true"),                                             \
+                   OPTION("disable-chr", "true"),                                                  \
+                   OPTION("pgso", "false")}
 
 static const Step *const STEPS[] = {
     /* LLVM's scalar passes. */
@@ -153,13 +172,17 @@ static const Step *const STEPS[] = {
     STEP("ipsccp", "Propagates constants through calls", {4, 0, 0, 1}, "ipsccp<no-func-spec>",
          .scope = SCOPE_MODULE),
     STEP("mergefunc", "Merges equal functions", {2, 0, 0, 4}, .scope = SCOPE_MODULE),
+    STEP("pgo-icall-prom", "Calls a pointer's usual targets by name", {0}, .options = "-icp-lto",
+         .scope = SCOPE_MODULE),
     STEP("rel-lookup-table-converter", "Turns tables of pointers into tables of offsets",
          {0, 0, 0, 1}, .scope = SCOPE_MODULE),
 
     /* The stock pipeline, at the user's level. */
     STEP("simplify", "The stock simplification of one function", {0, 2, 0},
          "function-simplification<$>"),
-    STEP("stock", "The whole stock pipeline", {0}, "%<$>", .scope = SCOPE_MODULE),
+    STEP("stock", "The whole stock pipeline", {0}, "%<$>", STOCK),
+    STEP("stock-fast", "The stock pipeline of one file at -O3, whatever the level", {0},
+         "default<O3>", STOCK),
 
     /* Ours. */
     &step_attributes,
@@ -175,6 +198,7 @@ static const Step *const STEPS[] = {
     &step_roll,
     &step_share,
     &step_slide,
+    &step_temper,
     &step_unselect,
     &step_weigh,
 

@@ -28,9 +28,10 @@ GHashTable *fingerprints_of(LLVMModuleRef module) {
 
 void recipe_adapt(Recipe *recipe, GHashTable *fingerprints) {
     Sequence stock = starts_stock_function();
+    bool is_stock = starts_runs_stock(recipe);
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, fingerprints);
     for (void *name, *fingerprint; g_hash_table_iter_next(&iterator, &name, &fingerprint);)
         if (recipe_plan(recipe, name)->fingerprint != *(Hash *)fingerprint)
-            recipe_set_steps(recipe, name, &stock);
+            recipe_set_steps(recipe, name, is_stock ? NULL : &stock);
 }

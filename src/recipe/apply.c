@@ -5,6 +5,8 @@
 #include "ir/module.h"
 #include "passes/step.h"
 #include "recipe/guards.h"
+#include "recipe/hints.h"
+#include "recipe/profile.h"
 #include "recipe/sites.h"
 #include "recipe/tail_calls.h"
 
@@ -28,8 +30,17 @@ static void add_steps(Route *route, Part part) {
         add_leg(route, LEG_STEP, gene, hash_bytes(0, gene, sizeof *gene));
 }
 
-static Hash hash_inlining(const Recipe *recipe) {
+/* All that is written into the unoptimised IR. */
+static Hash hash_marks(const Recipe *recipe) {
     Hash hash = 0;
+    FOR_EACH_NODE (node, recipe->hints)
+        hash = hash_bytes(hash_text(hash, g_tree_node_key(node)), g_tree_node_value(node),
+                          sizeof(Gene));
+    FOR_EACH_NODE (node, recipe->profile) {
+        const Counts *counts = g_tree_node_value(node);
+        hash = hash_bytes(hash_text(hash, g_tree_node_key(node)), counts->counts,
+                          counts->length * sizeof *counts->counts);
+    }
     FOR_EACH_NODE (node, recipe->inlining)
         hash = hash_number(hash_text(hash, g_tree_node_key(node)),
                            GPOINTER_TO_UINT(g_tree_node_value(node)));
@@ -53,7 +64,7 @@ Route route_plan(Machine *machine, const Recipe *recipe, Extent extent) {
         add_leg(&route, LEG_LAST, NULL, 0);
         return route;
     }
-    add_leg(&route, LEG_OPEN, NULL, hash_inlining(recipe));
+    add_leg(&route, LEG_OPEN, NULL, hash_marks(recipe));
     add_steps(&route, PART_MODULE);
     add_leg(&route, LEG_CLOSE, NULL, 0);
     if (extent == ROUTE_WHOLE) {
@@ -115,6 +126,8 @@ static bool run_function_steps(const Route *route, LLVMModuleRef module, GError 
 bool route_run_leg(const Route *route, unsigned leg, LLVMModuleRef module, GError **error) {
     switch (route->kinds[leg]) {
     case LEG_OPEN:
+        profile_apply(route->recipe->profile, module);
+        hints_apply(route->recipe->hints, module, machine_target(route->machine));
         sites_mark(module, route->recipe);
         return machine_run(route->machine, module, (Pipeline){OPENING}, error);
     case LEG_STEP:

@@ -52,10 +52,11 @@ bool guard_finds_bounds(Machine *machine, LLVMModuleRef module) {
 void recipe_keep_bounds(Recipe *recipe) {
     Sequence *steps = &recipe->parts[PART_MODULE];
     Gene stock = stock_gene();
-    if (steps->length == 0 || !gene_equal(&steps->genes[0], &stock)) {
+    if (steps->length == 0 || steps->genes[0].kind != stock.kind) {
         steps->length = MIN(steps->length, SEQUENCE_CAPACITY - 1);
         sequence_insert(steps, 0, stock);
     }
+    steps->genes[0] = stock;
     g_tree_remove_all(recipe->inlining);
 }
 

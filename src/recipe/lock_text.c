@@ -1,13 +1,14 @@
 /* Reading and writing the lock's text. An entry is a `unit` line, its header lines in a fixed
  * order, and then the recipe's lines. */
-#include "recipe/lock.h"
+#include "recipe/lock_profiles.h"
 
 #include "support/files.h"
 #include "support/words.h"
 
 enum { FORMAT_VERSION = 1, LARGEST_LOCK_MIB = 256 };
 
-static const char RECIPE_KEYWORDS[] = "knobs module functions finish inline function";
+static const char RECIPE_KEYWORDS[] =
+    "knobs module functions finish inline loop choice function profile counts";
 static const char CONFLICT_MARKERS[] = "<<<<<<<* =======* >>>>>>>* |||||||*";
 
 typedef struct {
@@ -166,7 +167,8 @@ Lock *lock_read(const char *path, const char *source, GError **error) {
         fail(error, ERROR_LOCK, "%s: holds NUL bytes; a lock is UTF-8 text", path);
         return NULL;
     }
-    return lock_parse(path, text, source, error);
+    g_autoptr(Lock) lock = lock_parse(path, text, source, error);
+    return lock && lock_load_profiles(lock, error) ? g_steal_pointer(&lock) : NULL;
 }
 
 static void write_score(GString *text, const char *keyword, Score score) {

@@ -55,6 +55,20 @@ const char STOCK_FUNCTION[] =
 const char STOCK_KNOBS[] =
     "knobs disable-lsr=false disable-cgp=false disable-constant-hoisting=false\n";
 
+const char SPEED_KNOBS[] = "knobs disable-lsr=false disable-cgp=false "
+                           "disable-constant-hoisting=false profile-guided-section-prefix=false";
+
+const char *const PRIOR_PIPELINES[] = {"pgo-icall-prom stock-fast", "pgo-icall-prom stock",
+                                       "pgo-icall-prom stock-fast stock",
+                                       "pgo-icall-prom stock stock-fast", NULL};
+
+const char PRIOR_SPEED_KNOBS[] =
+    "disable-machine-licm disable-machine-sink split-spill-mode greedy-reverse-local-assignment "
+    "min-jump-table-entries enable-misched misched-prera-direction pre-RA-sched enable-shrink-wrap "
+    "x86-br-merging-base-cost x86-cmov-converter-force-all x86-cmov-converter disable-post-ra";
+
+const char PRIOR_SIZE_KNOBS[] = "enable-machine-outliner apply-ext-tsp-for-size";
+
 const Prior PRIOR_KNOBS[] = {
     {X86, "knobs enable-machine-outliner=always apply-ext-tsp-for-size=true "
           "disable-machine-licm=true x86-br-merging-base-cost=-1"},

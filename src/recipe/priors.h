@@ -30,3 +30,11 @@ extern const char STOCK_FUNCTION[];
 
 /* The line that leaves the back end as clang has it. */
 extern const char STOCK_KNOBS[];
+
+/* For programs that are measured by running them: their knobs, the module steps to choose among
+ * (the first guess first, and ending with NULL), and the names of the knobs for size that can bear
+ * on speed, or that matter most to size. */
+extern const char SPEED_KNOBS[];
+extern const char *const PRIOR_PIPELINES[];
+extern const char PRIOR_SPEED_KNOBS[];
+extern const char PRIOR_SIZE_KNOBS[];

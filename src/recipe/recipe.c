@@ -1,6 +1,9 @@
 /* Making, copying and editing recipes. */
 #include "recipe/recipe.h"
 
+#include "recipe/hints.h"
+#include "recipe/profile.h"
+
 const char *const PART_NAMES[PART_COUNT] = {"knobs", "module", "functions", "finish"};
 const char *const INLINING_NAMES[] = {"default", "always", "never"};
 
@@ -14,6 +17,8 @@ Recipe *recipe_new(void) {
     Recipe *recipe = g_new0(Recipe, 1);
     recipe->inlining = tree_of_names_new(NULL);
     recipe->functions = tree_of_names_new(plan_free);
+    recipe->hints = hints_new();
+    recipe->profile = profile_new();
     return recipe;
 }
 
@@ -27,12 +32,23 @@ Recipe *recipe_copy(const Recipe *recipe) {
         *recipe_plan(copy, g_tree_node_key(node)) =
             (FunctionPlan){plan->fingerprint, g_memdup2(plan->steps, sizeof(Sequence))};
     }
+    FOR_EACH_NODE (node, recipe->hints)
+        g_tree_insert(copy->hints, g_strdup(g_tree_node_key(node)),
+                      g_memdup2(g_tree_node_value(node), sizeof(Gene)));
+    recipe_set_profile(copy, recipe->profile);
     return copy;
+}
+
+void recipe_set_profile(Recipe *recipe, GTree *profile) {
+    g_tree_unref(recipe->profile);
+    recipe->profile = g_tree_ref(profile);
 }
 
 void recipe_free(Recipe *recipe) {
     g_tree_unref(recipe->inlining);
     g_tree_unref(recipe->functions);
+    g_tree_unref(recipe->hints);
+    g_tree_unref(recipe->profile);
     g_free(recipe);
 }
 

@@ -25,6 +25,8 @@ typedef struct {
     Sequence parts[PART_COUNT];
     GTree *inlining;  /* A site's name (sites.h) to its Inlining. */
     GTree *functions; /* A function's name to its FunctionPlan. */
+    GTree *hints;     /* See hints.h. */
+    GTree *profile;   /* See profile.h. */
 } Recipe;
 
 extern const char *const PART_NAMES[PART_COUNT];
@@ -37,6 +39,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recipe, recipe_free)
 
 /* Frees *slot and puts `recipe` there. */
 void recipe_replace(Recipe **slot, Recipe *recipe);
+
+void recipe_set_profile(Recipe *recipe, GTree *profile);
 
 Inlining recipe_inlining(const Recipe *recipe, const char *site);
 void recipe_set_inlining(Recipe *recipe, const char *site, Inlining inlining);

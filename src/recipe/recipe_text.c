@@ -1,6 +1,8 @@
 /* A recipe as lines of words. The same text goes into the lock, to workers, and into store keys. */
 #include "passes/knob.h"
 #include "passes/step.h"
+#include "recipe/hints.h"
+#include "recipe/profile.h"
 #include "recipe/recipe.h"
 #include "support/words.h"
 
@@ -60,6 +62,10 @@ static bool read_line(Recipe *recipe, const char *text, GError **error) {
         return read_inlining(recipe, line, error);
     if (g_str_equal(keyword, "function"))
         return read_function(recipe, line, error);
+    if (word_matches(keyword, HINT_LOOP " " HINT_CHOICE))
+        return hints_read_line(recipe->hints, line, error);
+    if (g_str_equal(keyword, PROFILE_KEYWORD))
+        return profile_read_line(recipe->profile, line, error);
     return fail(error, ERROR_LOCK, "unknown keyword '%s'", keyword);
 }
 
@@ -107,7 +113,12 @@ char *recipe_format(const Recipe *recipe) {
         g_string_append_printf(text, "inline %s %s\n",
                                INLINING_NAMES[GPOINTER_TO_UINT(g_tree_node_value(node))],
                                (const char *)g_tree_node_key(node));
+    FOR_EACH_NODE (node, recipe->hints) {
+        hint_write(g_tree_node_key(node), g_tree_node_value(node), text);
+        g_string_append_c(text, '\n');
+    }
     FOR_EACH_NODE (node, recipe->functions)
         write_function(text, g_tree_node_key(node), g_tree_node_value(node));
+    profile_write(recipe->profile, text);
     return g_string_free(text, false);
 }

@@ -42,6 +42,22 @@ Recipe *starts_stock(void) {
     return parse(STOCK_KNOBS, "module stock");
 }
 
+Recipe *starts_for_speed(unsigned pipeline) {
+    Recipe *recipe = parse(SPEED_KNOBS, "");
+    recipe->parts[PART_MODULE] = parse_steps(PRIOR_PIPELINES[pipeline]);
+    return recipe;
+}
+
+bool starts_runs_stock(const Recipe *recipe) {
+    g_autoptr(Recipe) stock = starts_stock();
+    const Sequence *steps = &recipe->parts[PART_MODULE];
+    bool has_pipeline = false;
+    for (unsigned i = 0; i < steps->length; i++)
+        has_pipeline |= step_is_stock(steps->genes[i].kind);
+    return has_pipeline &&
+           sequence_find(&recipe->parts[PART_KNOBS], stock->parts[PART_KNOBS].genes[0].kind) >= 0;
+}
+
 GPtrArray *starts_for_unit(const Pool *pool, const Target *target, bool for_size) {
     GPtrArray *starts = g_ptr_array_new_with_free_func((GDestroyNotify)recipe_free);
     for (const Prior *prior = PRIOR_COUNTED_UNITS; !for_size && prior->text; prior++)

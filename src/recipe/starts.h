@@ -22,6 +22,13 @@ GPtrArray *starts_for_unit(const Pool *pool, const Target *target, bool for_size
 /* What clang itself does. */
 Recipe *starts_stock(void);
 
+/* With a row of PRIOR_PIPELINES, for a program that will be run. */
+Recipe *starts_for_speed(unsigned pipeline);
+
+/* Whether every function goes through the whole stock pipeline and back end, whatever its own
+ * steps. */
+bool starts_runs_stock(const Recipe *recipe);
+
 /* Sequences worth trying on any function, the likeliest first. */
 GArray *starts_for_function(const Target *target);
 

@@ -18,8 +18,8 @@ char *journal_new_file(const char *folder, const char *suffix) {
     return g_steal_pointer(&path);
 }
 
-char *journal_supply(const char *folder, Hash job) {
-    return g_strdup_printf("%s/supply-" HASH_FORMAT ".bc", folder, job);
+char *journal_supply(const char *folder, Hash job, const char *suffix) {
+    return g_strdup_printf("%s/supply-" HASH_FORMAT "%s", folder, job, suffix);
 }
 
 void journal_write(const char *folder, const Note *note) {

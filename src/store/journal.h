@@ -17,6 +17,7 @@
 
 /* After the name of a unit's bitcode: a folder with its baseline's objects. */
 #define BASELINE_SUFFIX ".baseline"
+#define BASELINE_OBJECT "object" /* The only one, unless the unit is a whole program. */
 
 typedef enum {
     NOTE_HANDOVER, /* `text` is the reason. */
@@ -41,8 +42,11 @@ typedef struct {
 /* A new, empty file in the folder, or NULL. The caller frees the name. */
 char *journal_new_file(const char *folder, const char *suffix);
 
-/* The bitcode for the job with this key. The caller frees the name. */
-char *journal_supply(const char *folder, Hash job);
+/* What stands in for the job with this key: bitcode for its back end, or else a link to the stem of
+ * what a back end has written (toolchain/stages.h). The caller frees the name. */
+#define SUPPLY_BITCODE ".bc"
+#define SUPPLY_STEM ".stem"
+char *journal_supply(const char *folder, Hash job, const char *suffix);
 
 /* A note that cannot be written is lost: the user's build must not fail for it. */
 void journal_write(const char *folder, const Note *note);

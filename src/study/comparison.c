@@ -9,7 +9,7 @@ static const long CHECKPOINTS[] = {100, 250, 500, 1000};
 typedef struct {
     const Attempt *first;
     unsigned count;
-} Entrant;
+} Rival;
 
 typedef double (*Measure)(const Attempt *attempt, double argument);
 
@@ -17,12 +17,12 @@ static int compare_numbers(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static double median(Entrant entrant, Measure measure, double argument) {
-    g_autofree double *values = g_new(double, entrant.count);
-    for (unsigned i = 0; i < entrant.count; i++)
-        values[i] = measure(entrant.first + i, argument);
-    qsort(values, entrant.count, sizeof *values, compare_numbers);
-    return (values[(entrant.count - 1) / 2] + values[entrant.count / 2]) / 2;
+static double median(Rival rival, Measure measure, double argument) {
+    g_autofree double *values = g_new(double, rival.count);
+    for (unsigned i = 0; i < rival.count; i++)
+        values[i] = measure(rival.first + i, argument);
+    qsort(values, rival.count, sizeof *values, compare_numbers);
+    return (values[(rival.count - 1) / 2] + values[rival.count / 2]) / 2;
 }
 
 static double score_at(const Attempt *attempt, double probes) {
@@ -57,25 +57,25 @@ static json_t *json_attempt(const Study *study, const Attempt *attempt) {
                      "improvements", improvements);
 }
 
-static json_t *json_entrant(const Study *study, Entrant entrant, const GArray *attempts) {
+static json_t *json_rival(const Study *study, Rival rival, const GArray *attempts) {
     json_t *at = json_object();
     for (size_t i = 0; i < G_N_ELEMENTS(CHECKPOINTS); i++) {
         g_autofree char *key = g_strdup_printf("%ld", CHECKPOINTS[i]);
-        json_object_set_new(at, key, json_score(median(entrant, score_at, (double)CHECKPOINTS[i])));
+        json_object_set_new(at, key, json_score(median(rival, score_at, (double)CHECKPOINTS[i])));
     }
     json_t *reaches = json_object();
-    for (unsigned i = 0; i < attempts->len; i += entrant.count) {
-        Entrant other = {&g_array_index(attempts, Attempt, i), entrant.count};
+    for (unsigned i = 0; i < attempts->len; i += rival.count) {
+        Rival other = {&g_array_index(attempts, Attempt, i), rival.count};
         json_object_set_new(
             reaches, other.first->method->name,
-            json_score(median(entrant, probes_to_reach, median(other, score_at, G_MAXINT))));
+            json_score(median(rival, probes_to_reach, median(other, score_at, G_MAXINT))));
     }
     json_t *runs = json_array();
-    for (unsigned i = 0; i < entrant.count; i++)
-        json_array_append_new(runs, json_attempt(study, entrant.first + i));
-    return json_pack("{ss so so so so so}", "name", entrant.first->method->name, "score",
-                     json_score(median(entrant, score_at, G_MAXINT)), "probes",
-                     json_score(median(entrant, probes_used, 0)), "at", at, "reaches", reaches,
+    for (unsigned i = 0; i < rival.count; i++)
+        json_array_append_new(runs, json_attempt(study, rival.first + i));
+    return json_pack("{ss so so so so so}", "name", rival.first->method->name, "score",
+                     json_score(median(rival, score_at, G_MAXINT)), "probes",
+                     json_score(median(rival, probes_used, 0)), "at", at, "reaches", reaches,
                      "runs", runs);
 }
 
@@ -84,7 +84,7 @@ json_t *comparison_summarise(const Study *study, const GArray *attempts, unsigne
     for (unsigned i = 0; i < attempts->len; i += seeds)
         json_array_append_new(
             searches,
-            json_entrant(study, (Entrant){&g_array_index(attempts, Attempt, i), seeds}, attempts));
+            json_rival(study, (Rival){&g_array_index(attempts, Attempt, i), seeds}, attempts));
     return json_pack("{si so}", "seeds", (int)seeds, "searches", searches);
 }
 

@@ -69,6 +69,20 @@ bool file_copy(const char *from, const char *to, GError **error) {
     return contents && file_write(to, contents, error);
 }
 
+bool file_copy_with_mode(const char *from, const char *to, GError **error) {
+    struct stat status;
+/* A file that replaces another is synced to the disk, which takes far longer. */
+unlink(to);
+return file_copy(from, to, error) &&
+           ((stat(from, &status) == 0 && chmod(to, status.st_mode) == 0) ||
+            fail(error, ERROR_FAILED, "cannot write %s: %s", to, g_strerror(errno)));
+}
+
+Hash file_hash(const char *path) {
+    g_autoptr(GBytes) bytes = file_read(path, NULL);
+    return bytes ? hash_bytes(0, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) : 0;
+}
+
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
     (void)status, (void)type, (void)walk;
     (void)remove(path);

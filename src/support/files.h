@@ -2,6 +2,7 @@
 #pragma once
 
 #include "support/error.h"
+#include "support/hash.h"
 
 /* A private temporary folder, removed with all that it holds. */
 typedef char Scratch;
@@ -24,9 +25,14 @@ size_t file_size(const char *path);
 
 GBytes *file_read(const char *path, GError **error);
 
+/* Of its contents; 0 if it cannot be read. */
+Hash file_hash(const char *path);
+
 /* Replaces the file atomically, with the permissions that the umask allows. */
 bool file_write(const char *path, GBytes *contents, GError **error);
 
 bool file_copy(const char *from, const char *to, GError **error);
+
+bool file_copy_with_mode(const char *from, const char *to, GError **error);
 
 void tree_remove(const char *path);

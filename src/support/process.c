@@ -57,13 +57,16 @@ bool process_drain(int pipe, GString *output, int wait_milliseconds) {
 }
 
 /* Waits for the child rather than for the pipe, which a daemon that it started may hold open. */
-static int await(const Command *command, GPid child, int pipe, GString *output) {
+static Outcome await(const Command *command, GPid child, int pipe) {
+    GString *output = g_string_new(NULL);
+    double start = clock_now();
+    struct rusage usage = {0};
     GPid target = command->detached ? -child : child;
     double kill_at = command->timeout > 0 ? clock_now() + command->timeout : G_MAXDOUBLE;
     bool open = true;
     bool stopping = false;
     int status = 0;
-    while (waitpid(child, &status, WNOHANG) == 0) {
+    while (wait4(child, &status, WNOHANG, &usage) == 0) {
         if (open)
             open = process_drain(pipe, output, POLL_MILLISECONDS);
         else
@@ -76,10 +79,14 @@ static int await(const Command *command, GPid child, int pipe, GString *output) 
         if (clock_now() > kill_at || (command->most_output && output->len > command->most_output))
             kill(target, SIGKILL);
     }
+    double seconds = clock_now() - start;
     if ((stopping && command->detached) || command->is_measured)
         kill(target, SIGKILL);
     process_drain(pipe, output, 0);
-    return WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_STATUS + WTERMSIG(status);
+    size_t size = output->len;
+    return (Outcome){WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_STATUS + WTERMSIG(status),
+                     g_string_free(output, false), size, seconds,
+                     usage.ru_minflt + usage.ru_majflt};
 }
 
 bool process_run(const Command *command, Outcome *outcome, GError **error) {
@@ -92,7 +99,8 @@ bool process_run(const Command *command, Outcome *outcome, GError **error) {
                         G_SPAWN_CLOEXEC_PIPES | G_SPAWN_SEARCH_PATH_FROM_ENVP |
                         (command->detached ? G_SPAWN_DEFAULT : G_SPAWN_CHILD_INHERITS_STDIN) |
                         (command->is_measured ? G_SPAWN_STDERR_TO_DEV_NULL : G_SPAWN_DEFAULT);
-    GSpawnChildSetupFunc setup = command->is_measured ? process_detach_to_measure : process_detach;
+    GSpawnChildSetupFunc setup =
+        command->keeps_addresses ? process_detach_to_measure : process_detach;
     GPid child;
     bool started = g_spawn_async_with_pipes_and_fds(
         command->directory, command->argv, command->environment, flags,
@@ -100,11 +108,8 @@ bool process_run(const Command *command, Outcome *outcome, GError **error) {
         command->is_measured ? -1 : pipe[1], NULL, NULL, 0, &child, NULL, NULL, NULL, error);
     close(pipe[1]);
     if (started) {
-        GString *output = g_string_new(NULL);
         outcome_clear(outcome);
-        outcome->status = await(command, child, pipe[0], output);
-        outcome->size = output->len;
-        outcome->output = g_string_free(output, false);
+        *outcome = await(command, child, pipe[0]);
     }
     close(pipe[0]);
     return started && (!interrupt_pending() || fail(error, ERROR_INTERRUPTED, "interrupted"));

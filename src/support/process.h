@@ -11,15 +11,18 @@ typedef struct {
      * along with standard error. Otherwise only standard error is captured. */
     bool detached;
     double timeout; /* Seconds; 0 for none. */
-    /* With `detached`: standard error is dropped, and addresses are the same on every run. */
+    /* With `detached`: standard error is dropped, and what it leaves running is killed. */
     bool is_measured;
-    size_t most_output; /* Bytes after which it is killed; 0 for no limit. */
+    bool keeps_addresses; /* With `detached`: they are the same on every run. */
+    size_t most_output;   /* Bytes after which it is killed; 0 for no limit. */
 } Command;
 
 typedef struct {
     int status; /* The exit status, or 128 plus the signal that ended it. */
     char *output;
     size_t size; /* Of `output`, which may hold any bytes. */
+    double seconds;
+    long page_faults; /* Its own, and those of the children that it waited for. */
 } Outcome;
 
 void outcome_clear(Outcome *outcome);
@@ -34,7 +37,7 @@ bool process_run(const Command *command, Outcome *outcome, GError **error);
  */
 void process_detach(void *unused);
 
-/* The same, for a command that `is_measured`. */
+/* The same, for a command that `keeps_addresses`. */
 void process_detach_to_measure(void *unused);
 
 /* Appends what the pipe holds, waiting so long for it. False once every writer has closed it. */

@@ -68,7 +68,7 @@ bool stage_back_end(const Job *job, const BackEnd *back_end, GError **error) {
     for (Output output = 0; output < OUTPUT_COUNT; output++) {
         g_autofree char *path = stage_output(back_end, output);
         unlink(path);
-        if (job->outputs[output])
+        if (job->outputs[output] || (output == OUTPUT_STACK_USAGE && back_end->lists_frames))
             words_add_all(argv, WORDS(OUTPUTS[output].flag, path));
     }
     if (back_end->bitcode) {
@@ -78,7 +78,10 @@ bool stage_back_end(const Job *job, const BackEnd *back_end, GError **error) {
         words_add_all(argv, WORDS("-x", job->language, job->source));
     }
     g_autoptr(GString) diagnostics = g_string_new(NULL);
-    Command command = {.argv = words_of(argv), .directory = job->directory, .detached = true};
+    Command command = {.argv = words_of(argv),
+                       .directory = job->directory,
+                       .detached = true,
+                       .timeout = back_end->timeout};
     g_autoptr(GError) failure = NULL;
     bool done = run(&command, diagnostics, &failure);
     if (back_end->bitcode && diagnostics->len && !strstr(diagnostics->str, CRASH_REPORT))
@@ -109,7 +112,7 @@ static bool repair_stack_usage(const Job *job, const BackEnd *back_end, const ch
 bool stage_install(const Job *job, const BackEnd *back_end, GError **error) {
     for (int output = OUTPUT_COUNT - 1; output >= 0; output--) {
         g_autofree char *from = stage_output(back_end, (Output)output);
-        if (!g_file_test(from, G_FILE_TEST_EXISTS))
+        if (!job->outputs[output] || !g_file_test(from, G_FILE_TEST_EXISTS))
             continue;
         if (output == OUTPUT_STACK_USAGE && back_end->bitcode &&
             !repair_stack_usage(job, back_end, from, error))

@@ -18,6 +18,8 @@ typedef struct {
     const char *const *options; /* For LLVM, with bitcode. */
     const char *stem;
     bool assembly;
+    bool lists_frames; /* Writes OUTPUT_STACK_USAGE, whether or not the job asks for it. */
+    double timeout;    /* Seconds; 0 for none. */
 } BackEnd;
 
 /* Where the back end writes one of its files. The caller frees it. */

@@ -61,7 +61,7 @@ double build_seconds(const Build *build) {
     return build->first_build + build->first_check;
 }
 
-GStrv build_environment(const Build *build, const char *phase) {
+GStrv build_environment(const Build *build, const char *phase, const char *const *more) {
     g_autofree char *drivers = path_of_executables();
     g_autofree char *path = g_strjoin(":", drivers, g_getenv("PATH"), NULL);
     const char *const settings[][2] = {
@@ -80,6 +80,10 @@ GStrv build_environment(const Build *build, const char *phase) {
                           : g_environ_unsetenv(environment, settings[i][0]);
     for (const Driver *driver = DRIVERS; driver->name; driver++)
         environment = g_environ_setenv(environment, driver->variable, driver->name, true);
+    for (; more && *more; more++) {
+        g_auto(GStrv) parts = g_strsplit(*more, "=", 2);
+        environment = g_environ_setenv(environment, parts[0], parts[1], true);
+    }
     return environment;
 }
 
@@ -171,7 +175,7 @@ const Link *build_find_link(const Build *build, const char *image) {
 /* Runs `argv`, or the database if that is NULL, and takes the drivers' notes. */
 static bool run_phase(Build *build, const char *const *argv, const char *phase, double *first,
                       GError **error) {
-    g_auto(GStrv) environment = build_environment(build, phase);
+    g_auto(GStrv) environment = build_environment(build, phase, NULL);
     Command command = {argv, NULL, (const char *const *)environment, true,
                        *first > 0 ? PATIENCE_SECONDS + PATIENCE_FACTOR * *first : 0};
     double start = clock_now();
@@ -186,10 +190,22 @@ bool build_run(Build *build, const char *phase, GError **error) {
     return run_phase(build, build->plan.command, phase, &build->first_build, error);
 }
 
+/* A driver takes the compiler as its first argument too. */
+bool build_relink(Build *build, const char *image, const char *phase, GError **error) {
+    const Link *link = build_find_link(build, image);
+    g_autoptr(Words) argv = words_new();
+    words_add(argv, DRIVERS->name);
+    words_add_all(argv, words_of(link->argv));
+    g_auto(GStrv) environment = build_environment(build, phase, NULL);
+    bool done = run(&(Command){words_of(argv), link->directory, (const char *const *)environment,
+                               true, PATIENCE_SECONDS + PATIENCE_FACTOR * build->first_build},
+                    "the link", error);
+    return build_take_notes(build, done ? error : NULL) && done;
+}
+
 static Hash hash_file(const Build *build, const char *output) {
     g_autofree char *path = path_resolve(build->root, output);
-    g_autoptr(GBytes) bytes = file_read(path, NULL);
-    return bytes ? hash_bytes(0, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) : 0;
+    return file_hash(path);
 }
 
 bool build_check(Build *build, const char *phase, GError **error) {

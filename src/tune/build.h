@@ -33,8 +33,12 @@ bool build_is_in_place(const Build *build);
 bool build_run(Build *build, const char *phase, GError **error);
 bool build_check(Build *build, const char *phase, GError **error);
 
-/* That of a command in a phase. The caller frees it. */
-GStrv build_environment(const Build *build, const char *phase);
+/* Runs again the command that linked one of the images. Fails likewise. */
+bool build_relink(Build *build, const char *image, const char *phase, GError **error);
+
+/* That of a command in a phase, with `more` as NAME=VALUE if that is not NULL. The caller frees it.
+ */
+GStrv build_environment(const Build *build, const char *phase, const char *const *more);
 
 /* Takes the notes that the drivers left during some other command. */
 bool build_take_notes(Build *build, GError **error);

@@ -3,6 +3,7 @@
  * recipes go first, so that new ones must beat them on the linked image too. */
 #include "tune/confirm.h"
 
+#include "recipe/lock_profiles.h"
 #include "support/files.h"
 
 #include <fcntl.h>
@@ -31,13 +32,13 @@ static bool is_superseded(const Entry *entry, const GPtrArray *units) {
 static void add_entry(Lock *lock, const Trials *trials, unsigned index) {
     const Unit *unit = trials->units->pdata[index];
     const Finalist *finalist = trials->trying[index];
-    lock_add(lock, &(Entry){unit->identity,
-                            (char *)trials->confirmation->project->options->objective->name,
-                            unit->baseline, finalist ? finalist->score : unit->baseline,
-                            finalist ? finalist->text : ""});
+    g_autofree char *goal = goal_format(&trials->confirmation->project->options->goal);
+    lock_add(lock,
+             &(Entry){unit->identity, goal, unit->baseline,
+                      finalist ? finalist->score : unit->baseline, finalist ? finalist->text : ""});
 }
 
-static char *format_lock(const Trials *trials) {
+static Lock *compose_lock(const Trials *trials) {
     const Lock *old = trials->confirmation->project->lock;
     g_autoptr(Lock) lock = lock_new(old->path);
     for (unsigned i = 0; i < old->entries->len; i++)
@@ -50,7 +51,7 @@ static char *format_lock(const Trials *trials) {
     for (unsigned i = 0; i < trials->units->len; i++)
         if (!trials->trying[i] && lock_find(lock, &((Unit *)trials->units->pdata[i])->identity))
             add_entry(lock, trials, i);
-    return lock_format(lock);
+    return g_steal_pointer(&lock);
 }
 
 static void try_what_is_shipped(const Trials *trials) {
@@ -60,7 +61,8 @@ static void try_what_is_shipped(const Trials *trials) {
 
 static bool rebuild(Trials *trials, GError **error) {
     Confirmation *confirmation = trials->confirmation;
-    g_autofree char *text = format_lock(trials);
+    g_autoptr(Lock) lock = compose_lock(trials);
+    g_autofree char *text = lock_format(lock);
     g_autofree char *path = g_build_filename(confirmation->project->journal, TRIAL_LOCK, NULL);
     if (!g_file_set_contents(path, text, -1, error))
         return false;
@@ -118,10 +120,10 @@ static const char *run_trial(Trials *trials, const unsigned *newcomers, unsigned
             fault = "the build did not make the object that was measured";
     if (!fault && !build_check(confirmation->project->build, PHASE_TRIAL, &failure))
         fault = "the check failed with its recipe";
-    if (!fault && confirmation->workload &&
-        !workload_verify(confirmation->workload, PHASE_TRIAL, &failure))
+    if (!fault && confirmation->project->runner &&
+        !runner_run(confirmation->project->runner, (Occasion){PHASE_TRIAL}, NULL, &failure))
         fault = "the run differed with its recipe";
-    g_autoptr(GTree) images = confirmation->project->options->objective->of_object
+    g_autoptr(GTree) images = g_tree_nnodes(confirmation->result->baseline_images) > 0
                                   ? build_measure_images(confirmation->project->build)
                                   : tree_of_names_new(NULL);
     if (!fault && images_have_grown(confirmation->result, images))
@@ -184,7 +186,10 @@ static bool admit_all(Trials *trials, bool is_new, GError **error) {
 static bool write_lock(const Trials *trials, struct timespec date, GError **error) {
     const char *path = trials->confirmation->project->options->lock_path;
     try_what_is_shipped(trials);
-    g_autofree char *text = format_lock(trials);
+    g_autoptr(Lock) lock = compose_lock(trials);
+    if (!lock_save_profiles(lock, error))
+        return false;
+    g_autofree char *text = lock_format(lock);
     g_autofree char *present = NULL;
     if (g_file_get_contents(path, &present, NULL, NULL) && g_str_equal(present, text))
         return true;
@@ -192,6 +197,7 @@ static bool write_lock(const Trials *trials, struct timespec date, GError **erro
     if (!g_file_set_contents(real ? real : path, text, -1, error))
         return false;
     utimensat(AT_FDCWD, path, (struct timespec[]){date, date}, 0);
+    lock_sweep_profiles(lock);
     return true;
 }
 
@@ -200,6 +206,19 @@ static bool ensure_lock(const char *path, GError **error) {
     g_autoptr(Lock) empty = lock_new(path);
     g_autofree char *text = lock_format(empty);
     return g_file_test(path, G_FILE_TEST_EXISTS) || g_file_set_contents(path, text, -1, error);
+}
+
+static bool reconsider(Trials *trials, GError **error) {
+    const Confirmation *confirmation = trials->confirmation;
+    bool is_whole = true;
+    for (unsigned i = 0; i < trials->units->len; i++) {
+        const Unit *unit = trials->units->pdata[i];
+        is_whole &= !unit->found.text || unit->shipped;
+    }
+    if (is_whole)
+        return true;
+    trials->has_built = trials->is_current = false;
+    return confirmation->reconsider(confirmation->data, error);
 }
 
 bool confirm(Confirmation *confirmation, GError **error) {
@@ -215,11 +234,13 @@ bool confirm(Confirmation *confirmation, GError **error) {
     /* Until all the old recipes have been tried, the lock may hold more than has passed. */
     bool has_old = admit_all(&trials, false, error);
     bool done = has_old && admit_all(&trials, true, error);
+    if (confirmation->reconsider)
+        has_old = done = done && reconsider(&trials, error);
     if (has_old && !write_lock(&trials, date, done ? error : NULL))
         done = false;
     if (done && !trials.is_current && build_is_in_place(confirmation->project->build))
         done = rebuild(&trials, error);
-    if (!done && (trials.has_built || confirmation->workload))
+    if (!done && (trials.has_built || confirmation->is_disturbed))
         build_discard(confirmation->project->build);
     return done;
 }

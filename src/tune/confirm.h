@@ -2,13 +2,16 @@
 #pragma once
 
 #include "tune/tune.h"
-#include "tune/workload.h"
 
 typedef struct {
     Project *project;
-    Workload *workload; /* May be NULL. */
     TuneResult *result;
     Progress progress;
+    bool is_disturbed; /* The build in place is some candidate's. */
+    /* For finalists that were measured together, and so stand or fall together: told when some have
+     * been set back, to clear `shipped` for the rest if they no longer gain. Otherwise NULL. */
+    bool (*reconsider)(void *data, GError **error);
+    void *data;
 } Confirmation;
 
 /* Sets `shipped` for every unit, and the result's images. Unless it fails, the build in place is a

@@ -2,7 +2,6 @@
 #include "tune/finalists.h"
 
 #include "passes/knob.h"
-#include "recipe/adapt.h"
 #include "support/interrupt.h"
 #include "toolchain/stages.h"
 
@@ -11,19 +10,6 @@ typedef struct {
     GPtrArray *units;
     const char *folder;
 } Measuring;
-
-/* The lock lists each function of the source that is left after inlining, with its fingerprint. */
-static char *format_for_lock(const Unit *unit, const Recipe *recipe, GStrv bodies) {
-    g_autoptr(Recipe) listed = recipe_copy(recipe);
-    for (char **body = bodies; *body; body++) {
-        if (!fingerprints_get(unit->fingerprints, *body))
-            continue;
-        recipe_plan(listed, *body)->fingerprint = fingerprints_get(unit->fingerprints, *body);
-        if (sequence_equal(recipe_steps(listed, *body), &listed->parts[PART_FUNCTIONS]))
-            recipe_set_steps(listed, *body, NULL);
-    }
-    return recipe_format(listed);
-}
 
 static Finalist assess(const Judge *judge, const Unit *unit, const Recipe *recipe,
                        const Object *object) {
@@ -44,10 +30,12 @@ static void measure(const Measuring *measuring, unsigned index, const Recipe *re
     g_autofree char *spelled = knobs_options(&recipe->parts[PART_KNOBS], &unit->job->target);
     g_autoptr(Words) options = words_split(spelled);
     g_autoptr(GError) error = NULL;
-    g_auto(GStrv) bodies = prober_apply(measuring->judge->prober, unit, recipe, bitcode, &error);
+    g_auto(Applied) applied = {0};
     g_autoptr(Object) object =
-        bodies ? stage_measure(unit->job, &(BackEnd){bitcode, words_of(options), stem}, &error)
-               : NULL;
+        prober_apply(measuring->judge->prober, unit, recipe, FLAVOUR_PLAIN, bitcode, &applied,
+                     &error)
+            ? stage_measure(unit->job, &(BackEnd){bitcode, words_of(options), stem}, &error)
+            : NULL;
     if (!object) {
         g_debug("%s: %s", unit->identity.source, error->message);
         unit->setback = g_error_matches(error, HONE_ERROR, ERROR_DIAGNOSTICS)
@@ -60,7 +48,7 @@ static void measure(const Measuring *measuring, unsigned index, const Recipe *re
         if (assessed.score < bar) {
             finalist_clear(finalist);
             *finalist = assessed;
-            finalist->text = format_for_lock(unit, recipe, bodies);
+            finalist->text = unit_format_recipe(unit, recipe, applied.bodies);
         } else {
             finalist_clear(&assessed);
         }

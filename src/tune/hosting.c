@@ -17,7 +17,8 @@ static const char SHELL_SYNTAX[] = "|&;>()`\n";
 static const char WORD_SYNTAX[] = "$\\\"'*?[~=<";
 
 static const char *program_of(const Project *project, size_t *length) {
-    const char *run = project->options->run + strspn(project->options->run, " \t");
+    const char *run = runner_lone_command(project->runner);
+    run = run ? run + strspn(run, " \t") : "";
     *length = strcspn(run, " \t");
     return run;
 }
@@ -90,8 +91,9 @@ Hosting *hosting_new(const Project *project, const Link *link, const Counted *co
     const char *run = program_of(project, &length);
     g_autofree char *quoted = g_shell_quote(stem);
     Hosting *hosting = g_new(Hosting, 1);
-    *hosting = (Hosting){g_strconcat("exec ", quoted, ".o", run + length, NULL),
-                         g_strndup(run, length), build_environment(project->build, PHASE_PLAIN)};
+    *hosting =
+        (Hosting){g_strconcat("exec ", quoted, ".o", run + length, NULL), g_strndup(run, length),
+                  build_environment(project->build, PHASE_PLAIN, NULL)};
     return hosting;
 }
 

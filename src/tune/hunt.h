@@ -22,8 +22,9 @@ typedef struct {
     Watcher watcher;
     double start; /* Of the run, by clock_now. */
     GArray *milestones;
+    Score least; /* A function that scores less is not worth a search. */
     Progress progress;
-    GMutex mutex; /* Guards those two. */
+    GMutex mutex; /* Guards the milestones and the progress. */
 } Hunt;
 
 /* Runs the stages until the allowance is spent, nothing gains, or a signal is pending. */

@@ -20,7 +20,7 @@ static Hash key_of_last_run(const Prober *prober, const Unit *unit) {
 
 bool judge_open(Judge *judge, Project *project, const Recipe *standing, GError **error) {
     *judge = (Judge){project->prober, .units = project->units->len};
-    if (!objective_needs_run(project->options->objective))
+    if (!project->options->objective->needs_run)
         return true;
     if (!(judge->workload = workload_new(project, standing, error)))
         return false;
@@ -103,7 +103,9 @@ static Score score_in_run(const Judge *judge, const Novelty *novelties, unsigned
 static Score score_apart(const Judge *judge, const Novelty *novelties, unsigned count) {
     Score total = 0;
     for (const Novelty *novelty = novelties; novelty < novelties + count; novelty++) {
-        Score score = prober_score_unit(judge->prober, novelty->unit, novelty->recipe);
+        Score score = judge->measure
+                          ? judge->measure(judge->data, novelty->unit, novelty->recipe)
+                          : prober_score_unit(judge->prober, novelty->unit, novelty->recipe);
         if (score != SCORE_FAILED)
             store_add_score(judge->prober->store, novelty->key, score);
         total += score;
@@ -118,7 +120,7 @@ static bool recall(const Judge *judge, Hash key, Score *score) {
 }
 
 Score judge_recipe(const Judge *judge, const Unit *unit, const Recipe *recipe) {
-    if (!objective_needs_run(judge->prober->objective))
+    if (!judge->prober->objective->needs_run)
         return prober_score_unit(judge->prober, unit, recipe);
     g_autofree char *text = recipe_format(recipe);
     Hash key = hash_text(key_of(judge, unit), text);

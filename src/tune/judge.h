@@ -10,6 +10,9 @@ typedef struct {
     Workload *workload; /* NULL if the objective needs no run, or if only the store may answer. */
     Hash run;           /* The workload's key. */
     unsigned units;     /* In the workload. */
+    /* If not NULL, scores strings in the objective's place. */
+    Score (*measure)(void *data, const Unit *unit, const Recipe *recipe);
+    void *data;
 } Judge;
 
 /* With `standing` as the recipe of the other units in a run. Sets up any workload that it needs. */

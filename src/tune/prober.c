@@ -3,6 +3,7 @@
 
 #include "recipe/adapt.h"
 #include "recipe/sites.h"
+#include "recipe/spots.h"
 #include "support/files.h"
 #include "support/interrupt.h"
 #include "support/process.h"
@@ -53,12 +54,15 @@ static GVariant *call_within(Prober *prober, double patience, Request request, G
     return answer;
 }
 
+double prober_patience(const Unit *unit) {
+    return PATIENCE_SECONDS + PATIENCE_COMPILES * unit->seconds;
+}
+
 static GVariant *call(Prober *prober, const Unit *unit, Request request, GVariant *arguments,
                       GError **error) {
     Worker *worker = crew_worker();
     worker->memory_cap = MAX(worker->memory_cap, unit->bitcode_size * MEMORY_PER_BITCODE_BYTE);
-    return call_within(prober, PATIENCE_SECONDS + PATIENCE_COMPILES * unit->seconds, request,
-                       arguments, error);
+    return call_within(prober, prober_patience(unit), request, arguments, error);
 }
 
 /* Everything but the code itself that a score depends on. */
@@ -161,15 +165,16 @@ void counted_clear(Counted *counted) {
     g_clear_pointer(&counted->functions, g_strfreev);
 }
 
-bool prober_count(Prober *prober, const Unit *unit, const Recipe *recipe, bool is_atomic, Form form,
+bool prober_count(Prober *prober, const Unit *unit, const Recipe *recipe, Form form,
                   Counted *counted, GError **error) {
     g_autofree char *text = recipe_format(recipe);
-    g_autoptr(GVariant) answer = load(prober, unit, NULL, error)
-                                     ? call(prober, unit, REQUEST_COUNT,
-                                            g_variant_new("(u^ayubu)", slot_of(prober, unit, NULL),
-                                                          text, unit->number, is_atomic, form),
-                                            error)
-                                     : NULL;
+    g_autoptr(GVariant) answer =
+        load(prober, unit, NULL, error)
+            ? call(prober, unit, REQUEST_COUNT,
+                   g_variant_new("(u^ayubu)", slot_of(prober, unit, NULL), text, unit->number,
+                                 prober->is_threaded, form),
+                   error)
+            : NULL;
     if (!answer)
         return false;
     g_autoptr(GVariant) code = NULL;
@@ -253,12 +258,13 @@ bool prober_survey(Prober *prober, Unit *unit, GError **error) {
              g_variant_new("(^aay^ay)", words_of(unit->job->argv), unit->bitcode), error);
     if (!answer)
         return false;
-    gboolean keeps_bounds, has_constant, is_local;
+    gboolean keeps_bounds, reassociates, has_constant, is_local;
     g_autoptr(GVariantIter) functions = NULL;
     g_autoptr(GVariantIter) sites = NULL;
-    g_variant_get(answer, "(tba(ayt)a(ayayubb))", &unit->identity.code, &keeps_bounds, &functions,
-                  &sites);
+    g_variant_get(answer, "(tbba(ayt)a(ayayubb))", &unit->identity.code, &keeps_bounds,
+                  &reassociates, &functions, &sites);
     unit->keeps_bounds = keeps_bounds;
+    unit->reassociates = reassociates;
     unit->fingerprints = fingerprints_new();
     const char *name;
     for (Hash fingerprint; g_variant_iter_next(functions, "(^&ayt)", &name, &fingerprint);)
@@ -273,13 +279,49 @@ bool prober_survey(Prober *prober, Unit *unit, GError **error) {
     return true;
 }
 
-GStrv prober_apply(Prober *prober, const Unit *unit, const Recipe *recipe, const char *output,
-                   GError **error) {
+void applied_clear(Applied *applied) {
+    g_clear_pointer(&applied->bodies, g_strfreev);
+    g_clear_pointer(&applied->calls, g_free);
+}
+
+bool prober_apply(Prober *prober, const Unit *unit, const Recipe *recipe, Flavour flavour,
+                  const char *output, Applied *applied, GError **error) {
     g_autofree char *text = recipe_format(recipe);
     crew_worker()->loaded[SLOT_UNIT] = 0;
-    g_autoptr(GVariant) answer = call(
-        prober, unit, REQUEST_APPLY,
-        g_variant_new("(^aay^ay^ay^ay)", words_of(unit->job->argv), unit->bitcode, text, output),
-        error);
-    return answer ? g_variant_dup_bytestring_array(answer, NULL) : NULL;
+    g_autoptr(GVariant) answer =
+        call(prober, unit, REQUEST_APPLY,
+             g_variant_new("(^aay^ay^ay^ayuub)", words_of(unit->job->argv), unit->bitcode, text,
+                           output, flavour, unit->number, prober->is_threaded),
+             error);
+    if (answer)
+        g_variant_get(answer, "(^aay^aydd)", &applied->bodies, &applied->calls, &applied->estimate,
+                      &applied->proxy);
+    return answer != NULL;
+}
+
+GTree *prober_read_profile(Prober *prober, const Unit *unit, GBytes *stretch) {
+    g_autoptr(GVariant) answer =
+        call(prober, unit, REQUEST_PROFILE,
+             g_variant_new("(^aay^ay@ay)", words_of(unit->job->argv), unit->bitcode,
+                           g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, stretch, true)),
+             NULL);
+    g_autoptr(Recipe) recipe =
+        answer ? recipe_parse(g_variant_get_bytestring(answer), "profile", 1, NULL) : NULL;
+    return recipe ? g_tree_ref(recipe->profile) : NULL;
+}
+
+GArray *prober_list_spots(Prober *prober, const Unit *unit, const Recipe *recipe) {
+    g_autofree char *text = recipe_format(recipe);
+    g_autoptr(GVariant) answer =
+        call(prober, unit, REQUEST_SPOTS,
+             g_variant_new("(^aay^ay^ay)", words_of(unit->job->argv), unit->bitcode, text), NULL);
+    GArray *spots = spots_new();
+    for (size_t i = 0; answer && i < g_variant_n_children(answer); i++) {
+        Spot spot;
+        gboolean is_simple;
+        g_variant_get_child(answer, i, "(u^aydb)", &spot.kind, &spot.name, &spot.heat, &is_simple);
+        spot.is_simple = is_simple;
+        g_array_append_val(spots, spot);
+    }
+    return spots;
 }

@@ -17,6 +17,7 @@ typedef struct {
     /* Candidates must keep the promises of what ships: no new imports, and the bounds of guards.h.
      */
     bool is_shipping;
+    bool is_threaded;     /* The program, so that it must count atomically. */
     unsigned units_held;  /* By each worker at a time. */
     double deadline;      /* No request outlasts it. */
     atomic_long reused;   /* Scores that the store had. */
@@ -38,7 +39,10 @@ Prober *prober_new(Store *store, const Objective *objective, unsigned jobs);
 void prober_free(Prober *prober);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Prober, prober_free)
 
-/* Fills in the unit's code, fingerprints, sites and keeps_bounds. */
+/* Seconds after which any work on the unit has hung. */
+double prober_patience(const Unit *unit);
+
+/* Fills in the unit's code, fingerprints, sites and what its code allows. */
 bool prober_survey(Prober *prober, Unit *unit, GError **error);
 
 /* Everything but the recipe that a unit's score depends on, short of a run. */
@@ -62,7 +66,7 @@ typedef struct {
 void counted_clear(Counted *counted);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Counted, counted_clear)
 
-bool prober_count(Prober *prober, const Unit *unit, const Recipe *recipe, bool is_atomic, Form form,
+bool prober_count(Prober *prober, const Unit *unit, const Recipe *recipe, Form form,
                   Counted *counted, GError **error);
 
 /* As for loader_new. A run that takes more than `patience` seconds has hung. */
@@ -78,6 +82,22 @@ bool prober_run(Prober *prober, const Host *host, const Program *program, Outcom
 /* An array that owns its Slices, or NULL if the recipe fails. */
 GPtrArray *prober_cut(Prober *prober, const Unit *unit, const Recipe *recipe);
 
-/* Writes the bitcode that a replay would. Returns the functions that have a body in it. */
-GStrv prober_apply(Prober *prober, const Unit *unit, const Recipe *recipe, const char *output,
-                   GError **error);
+typedef struct {
+    GStrv bodies;   /* The functions that have one; if it counts, in the order of their counters. */
+    char *calls;    /* See stack_list_calls. */
+    Score estimate; /* By static-ops, */
+    Score proxy;    /* and by its profile. */
+} Applied;
+
+void applied_clear(Applied *applied);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Applied, applied_clear)
+
+/* With FLAVOUR_PLAIN, writes the bitcode that a replay would. */
+bool prober_apply(Prober *prober, const Unit *unit, const Recipe *recipe, Flavour flavour,
+                  const char *output, Applied *applied, GError **error);
+
+/* From the counters of FLAVOUR_TRAINING. NULL if the worker fails. */
+GTree *prober_read_profile(Prober *prober, const Unit *unit, GBytes *stretch);
+
+/* As spots_list, by the recipe's profile if it has one. */
+GArray *prober_list_spots(Prober *prober, const Unit *unit, const Recipe *recipe);

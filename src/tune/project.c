@@ -9,6 +9,11 @@
 #include "toolchain/compdb.h"
 #include "toolchain/reasons.h"
 
+/* For numbers in a run's output, where flags let sums be regrouped. It suits `float`. */
+static const double USUAL_TOLERANCE = 1e-5;
+
+static const char THREADS[] = "pthread_create thrd_create clone __kmpc_* GOMP_* _ZNSt6thread*";
+
 void project_announce(const Project *project, const char *activity) {
     project->options->watcher(&(Progress){activity});
 }
@@ -143,12 +148,43 @@ static bool survey(Project *project, GError **error) {
     return units->len > 0 || explain_no_units(project, error);
 }
 
+static bool run_baseline(Project *project, GError **error) {
+    const Options *options = project->options;
+    RunPlan plan = {project->build,
+                    options->runs,
+                    options->outputs,
+                    options->tolerance,
+                    options->check != NULL,
+                    goal_has(&options->goal, METER_TIME),
+                    true};
+    for (unsigned i = 0; i < project->units->len; i++) {
+        const Unit *unit = project->units->pdata[i];
+        if (isnan(plan.tolerance) && unit->reassociates)
+            plan.tolerance = USUAL_TOLERANCE;
+        for (const char *const *name = words_of(unit->imports); *name; name++)
+            project->prober->is_threaded |= word_matches(*name, THREADS);
+    }
+    plan.tolerance = isnan(plan.tolerance) ? 0 : plan.tolerance;
+    if (!options->runs)
+        return true;
+    project_announce(project, "running the baseline");
+    if (!(project->runner = runner_new(&plan, error)))
+        return false;
+    plan.commands = options->validations;
+    plan.needs_outputs = false;
+    if (!options->validations || (project->validator = runner_new(&plan, error)))
+        return true;
+    g_prefix_error(error, "--validate: ");
+    return false;
+}
+
 Project *project_open(const Options *options, GError **error) {
     g_autoptr(Project) project = g_new(Project, 1);
     *project = (Project){
         options, clock_now(), .units = g_ptr_array_new_with_free_func((GDestroyNotify)unit_free),
         .handovers = tree_of_names_new(NULL), .replays = g_array_new(false, false, sizeof(Note))};
-    if (!prepare(project, error) || !record(project, error) || !survey(project, error))
+    if (!prepare(project, error) || !record(project, error) || !survey(project, error) ||
+        !run_baseline(project, error))
         return NULL;
     for (unsigned i = 0; i < project->units->len; i++)
         ((Unit *)project->units->pdata[i])->number = i;
@@ -156,6 +192,8 @@ Project *project_open(const Options *options, GError **error) {
 }
 
 void project_close(Project *project) {
+    g_clear_pointer(&project->runner, runner_free);
+    g_clear_pointer(&project->validator, runner_free);
     g_clear_pointer(&project->build, build_free);
     g_clear_pointer(&project->prober, prober_free);
     g_clear_pointer(&project->journal, scratch_free);

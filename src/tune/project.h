@@ -1,21 +1,28 @@
 /* The user's project, recorded: what tuning and studies both begin with. */
 #pragma once
 
+#include "objective/goal.h"
 #include "recipe/starts.h"
-#include "tune/build.h"
 #include "tune/prober.h"
 #include "tune/progress.h"
+#include "tune/runner.h"
 
 typedef struct {
-    const Objective *objective;
+    Goal goal;
+    const Objective *objective; /* The goal's first that can score a unit by itself; may be NULL. */
+    bool is_unitwise;           /* That is all there is to measure. */
     Bounds bounds;
     const char *const *command; /* NULL when there is a database. */
     const char *database;       /* compile_commands.json or its folder; may be NULL. */
     const char *check;          /* May be NULL. */
-    const char *run;            /* NULL unless the objective needs one. */
-    const char *lock_path;      /* Resolved. */
-    double budget;              /* Seconds; 0 if none was given. */
-    long probes;                /* 0 if none was given. */
+    const char *const *runs;    /* These three may be NULL. */
+    const char *const *validations;
+    const char *const *outputs;
+    const char *measure;   /* NULL unless the goal has METER_COMMAND. */
+    double tolerance;      /* NAN if none was given. */
+    const char *lock_path; /* Resolved. */
+    double budget;         /* Seconds; 0 if none was given. */
+    long probes;           /* 0 if none was given. */
     uint64_t seed;
     unsigned jobs;
     Watcher watcher;
@@ -30,6 +37,8 @@ typedef struct {
     char *journal;
     Prober *prober;
     Build *build;
+    Runner *runner; /* Of --run and of --validate; each may be NULL. */
+    Runner *validator;
     GPtrArray *units; /* By name, each once. */
     GTree *handovers; /* A reason to the number of compiles handed over for it. */
     GTree *images;    /* Of the baseline; see build_measure_images. */
@@ -37,7 +46,7 @@ typedef struct {
     bool is_recording;
 } Project;
 
-/* Builds and checks the baseline, and reads its units. It borrows the options. */
+/* Builds, checks and runs the baseline, and reads its units. It borrows the options. */
 Project *project_open(const Options *options, GError **error);
 void project_close(Project *project);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_close)

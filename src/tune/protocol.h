@@ -19,6 +19,13 @@ typedef enum {
     FORM_FAST,    /* The same, but one that runs faster. */
 } Form;
 
+/* What a unit's code does besides its own work. */
+typedef enum {
+    FLAVOUR_PLAIN,
+    FLAVOUR_COUNTING, /* objective/counting.h */
+    FLAVOUR_TRAINING, /* recipe/training.h */
+} Flavour;
+
 typedef enum {
     /* (slot, unit slots in use, job, objective, imports allowed or none for any, bitcode) -> () */
     REQUEST_LOAD,
@@ -30,12 +37,19 @@ typedef enum {
     REQUEST_CUT,
     /* (slot, recipe, unit's number, atomically, Form) -> (code, [function]) */
     REQUEST_COUNT,
-    /* (job, bitcode file) -> (code, keeps bounds, [(function, fingerprint)], [site]) */
-    REQUEST_SURVEY,
-    /* (job, bitcode file, recipe, output file) -> [function with a body after inlining] */
-    REQUEST_APPLY,
     /* (shell command, environment) -> () */
     REQUEST_HOST,
     /* The fields of a Program (probe/loader.h) -> (status, output) */
     REQUEST_RUN,
+
+    /* The rest begin with a job and its bitcode file. */
+    /* () -> (code, keeps bounds, reassociates, [(function, fingerprint)], [site]) */
+    REQUEST_SURVEY,
+    /* (recipe, output file, Flavour, unit's number, atomically) -> the fields of an Applied
+       (prober.h) */
+    REQUEST_APPLY,
+    /* (the unit's counters) -> profile */
+    REQUEST_PROFILE,
+    /* (recipe) -> [spot] */
+    REQUEST_SPOTS,
 } Request;

@@ -2,7 +2,6 @@
  * for a state that has not been scored under the same knobs. */
 #include "tune/serve.h"
 
-#include "ir/fingerprint.h"
 #include "ir/module.h"
 #include "ir/slice.h"
 #include "objective/counting.h"
@@ -11,12 +10,9 @@
 #include "probe/graph.h"
 #include "probe/loader.h"
 #include "probe/worker.h"
-#include "recipe/adapt.h"
 #include "recipe/apply.h"
-#include "recipe/guards.h"
-#include "recipe/sites.h"
 #include "toolchain/job.h"
-#include "tune/protocol.h"
+#include "tune/serve_files.h"
 
 /* Bytes of bitcode that the units' graphs may keep as modules, which take about fifteen times as
  * much. */
@@ -43,7 +39,6 @@ static void subject_clear(Subject *subject) {
     g_clear_pointer(&subject->allowed, g_ptr_array_unref);
     g_clear_pointer(&subject->scores, g_hash_table_unref);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Subject, subject_clear)
 
 static bool subject_open(Subject *subject, const char *const *argv, GError **error) {
     subject_clear(subject);
@@ -81,7 +76,7 @@ static GVariant *load(Server *server, GVariant *arguments, GError **error) {
     if (!root)
         return NULL;
     module_anonymise(root);
-    subject->objective = objective_find(objective);
+    subject->objective = objective_find(objective) ? objective_find(objective) : &objective_proxy;
     subject->scores = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     if (limits_imports)
         words_add_all(subject->allowed = words_new(), imports);
@@ -242,62 +237,6 @@ static GVariant *count(Server *server, GVariant *arguments, GError **error) {
     return g_variant_new("(@ay^aay)", variant_of_bytes(code), words_of(functions));
 }
 
-static GVariant *list_fingerprints(LLVMModuleRef module) {
-    GVariantBuilder list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ayt)"));
-    FOR_EACH_FUNCTION (function, module)
-        if (!LLVMIsDeclaration(function))
-            g_variant_builder_add(&list, "(^ayt)", value_name(function),
-                                  fingerprint_function(function));
-    return g_variant_builder_end(&list);
-}
-
-static GVariant *list_sites(LLVMModuleRef module) {
-    GVariantBuilder list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ayayubb)"));
-    g_autoptr(GArray) sites = sites_list(module);
-    for (unsigned i = 0; i < sites->len; i++) {
-        const Site *site = &g_array_index(sites, Site, i);
-        g_variant_builder_add(&list, "(^ay^ayubb)", site->callee, site->caller, site->number,
-                              site->has_constant, site->is_local);
-    }
-    return g_variant_builder_end(&list);
-}
-
-/* This and `apply` start from a fresh context, as a replay does. */
-static GVariant *survey(Server *server, GVariant *arguments, GError **error) {
-    (void)server;
-    g_autofree const char **argv = NULL;
-    const char *input;
-    g_variant_get(arguments, "(^a&ay^&ay)", &argv, &input);
-    g_auto(Subject) fresh = {0};
-    g_auto(LLVMModuleRef) module =
-        subject_open(&fresh, argv, error) ? machine_load(fresh.machine, input, error) : NULL;
-    if (!module)
-        return NULL;
-    Hash code = fingerprint_module(module);
-    return g_variant_new("(tb@*@*)", code, guard_finds_bounds(fresh.machine, module),
-                         list_fingerprints(module), list_sites(module));
-}
-
-static GVariant *apply(Server *server, GVariant *arguments, GError **error) {
-    subject_clear(&server->subjects[SLOT_UNIT]);
-    g_autofree const char **argv = NULL;
-    const char *input, *text, *output;
-    g_variant_get(arguments, "(^a&ay^&ay^&ay^&ay)", &argv, &input, &text, &output);
-    g_autoptr(Recipe) recipe = recipe_parse(text, "recipe", 1, error);
-    g_auto(Subject) fresh = {0};
-    g_auto(LLVMModuleRef) module = recipe && subject_open(&fresh, argv, error)
-                                       ? machine_load(fresh.machine, input, error)
-                                       : NULL;
-    if (!module || !recipe_apply(fresh.machine, module, recipe, error) ||
-        !module_save(module, output, error))
-        return NULL;
-    g_autoptr(Words) bodies = words_new();
-    FOR_EACH_FUNCTION (function, module)
-        if (!LLVMIsDeclaration(function))
-            words_add(bodies, value_name(function));
-    return g_variant_new_bytestring_array(words_of(bodies), -1);
-}
-
 static GVariant *host(Server *server, GVariant *arguments, GError **error) {
     const char *command;
     g_autofree const char **environment = NULL;
@@ -328,13 +267,16 @@ static GVariant *run(Server *server, GVariant *arguments, GError **error) {
 
 static GVariant *answer(GVariant *request, void *server, GError **error) {
     static GVariant *(*const handlers[])(Server *, GVariant *, GError **) = {
-        [REQUEST_LOAD] = load,   [REQUEST_SCORE] = score, [REQUEST_WALK] = walk,
-        [REQUEST_CUT] = cut,     [REQUEST_COUNT] = count, [REQUEST_SURVEY] = survey,
-        [REQUEST_APPLY] = apply, [REQUEST_HOST] = host,   [REQUEST_RUN] = run};
+        [REQUEST_LOAD] = load, [REQUEST_SCORE] = score, [REQUEST_WALK] = walk,
+        [REQUEST_CUT] = cut,   [REQUEST_COUNT] = count, [REQUEST_HOST] = host,
+        [REQUEST_RUN] = run};
     Request kind;
     g_autoptr(GVariant) arguments = NULL;
     g_variant_get(request, "(uv)", &kind, &arguments);
-    return handlers[kind](server, arguments, error);
+    if (kind == REQUEST_APPLY)
+        subject_clear(&((Server *)server)->subjects[SLOT_UNIT]);
+    return kind < REQUEST_SURVEY ? handlers[kind](server, arguments, error)
+                                 : serve_file(kind, arguments, error);
 }
 
 void serve(void) {

@@ -71,6 +71,7 @@ static Score score_steps(const Stage *stage, const Piece *piece, const Sequence 
 static void begin_search(const Stage *stage, Piece *piece) {
     const Sequence *steps = recipe_steps(piece->cut->unit->best, piece->slice->name);
     piece->first = score_steps(stage, piece, steps);
+    piece->done = piece->first < stage->hunt->least;
     piece->search = search_new(stage->hunt->method, piece->cut->space, steps, piece->first,
                                hash_number(stage->hunt->seed, piece->slice->key));
     const GArray *hints = piece->cut->hints;

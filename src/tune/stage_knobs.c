@@ -48,7 +48,8 @@ void stage_knobs(Hunt *hunt, Unit *unit, Allowance *allowance) {
         unsigned kinds[KNOBS_AT_ONCE];
         unsigned count = 0;
         for (; kind < knob_count() && count < KNOBS_AT_ONCE; kind++)
-            if (pool_has_knob(&hunt->bounds->pool, kind, &unit->job->target))
+            if (!knob_at(kind)->is_for_speed &&
+                pool_has_knob(&hunt->bounds->pool, kind, &unit->job->target))
                 kinds[count++] = kind;
         try_knobs(hunt, unit, kinds, count, allowance);
     }

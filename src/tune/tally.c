@@ -1,7 +1,7 @@
 /* The file is sparse, and only the counters in use are ever touched. */
 #include "tune/tally.h"
 
-#include "objective/counting.h"
+
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,10 +18,14 @@ Score census_of_unit(const Census *census, const Unit *unit) {
     return total;
 }
 
+bool tally_serves(const Unit *unit) {
+    return strstr(unit->job->target.triple, "linux") != NULL;
+}
+
 bool tally_open(Tally *tally, const Project *project, GError **error) {
-    char *path = g_strdup_printf("%s/counts-%d", project->journal, gettid());
-    *tally =
-        (Tally){project->units, path, open(path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR)};
+    g_autofree char *path = g_strdup_printf("%s/counts-%d", project->journal, gettid());
+    *tally = (Tally){project->units, g_strconcat(COUNTS_VARIABLE "=", path, NULL),
+                     open(path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR)};
     off_t size = (off_t)project->units->len * COUNTS_STRIDE;
     return (tally->file >= 0 &&
             (lseek(tally->file, 0, SEEK_END) == size || ftruncate(tally->file, size) == 0)) ||
@@ -31,7 +35,7 @@ bool tally_open(Tally *tally, const Project *project, GError **error) {
 void tally_clear(Tally *tally) {
     if (tally->file >= 0)
         close(tally->file);
-    g_free(tally->path);
+    g_free(tally->setting);
 }
 
 void tally_read(const Tally *tally, const Counted *const *codes, Census *census,
@@ -55,4 +59,20 @@ void tally_read(const Tally *tally, const Counted *const *codes, Census *census,
         }
         (void)!pwrite(tally->file, memset(counters, 0, size), size, offset);
     }
+}
+
+GBytes *tally_take(const Tally *tally, const Unit *unit) {
+    off_t offset = (off_t)unit->number * COUNTS_STRIDE;
+    uint64_t loads = 0;
+    if (pread(tally->file, &loads, sizeof loads, offset) < 0 || loads == 0)
+        return NULL;
+    g_autofree uint64_t *counters = g_malloc0(COUNTS_STRIDE);
+    size_t count =
+        (size_t)MAX(pread(tally->file, counters, COUNTS_STRIDE, offset), 0) / sizeof *counters;
+    while (count > 0 && counters[count - 1] == 0)
+        count--;
+    GBytes *taken = g_bytes_new(counters, count * sizeof *counters);
+    (void)!pwrite(tally->file, memset(counters, 0, count * sizeof *counters),
+                  count * sizeof *counters, offset);
+    return taken;
 }

@@ -1,6 +1,7 @@
-/* The file that a run's counters (objective/counting.h) lie in, and what they say afterwards. */
+/* The file that a run's counters (ir/counters.h) lie in, and what they say afterwards. */
 #pragma once
 
+#include "ir/counters.h"
 #include "tune/project.h"
 
 /* The operations of one run. */
@@ -16,9 +17,12 @@ Score census_of_unit(const Census *census, const Unit *unit);
 
 typedef struct {
     const GPtrArray *units;
-    char *path;
-    int file; /* -1 until it is open. */
+    char *setting; /* For the environment of a run. */
+    int file;      /* -1 until it is open. */
 } Tally;
+
+/* Whether its target can count. */
+bool tally_serves(const Unit *unit);
 
 /* Each thread has a file of its own. */
 bool tally_open(Tally *tally, const Project *project, GError **error);
@@ -28,3 +32,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tally, tally_clear)
 /* `codes` has what each unit ran. Leaves the counters at zero. Adds the units that were loaded to
  * `loaded`, if that is not NULL. */
 void tally_read(const Tally *tally, const Counted *const *codes, Census *census, GPtrArray *loaded);
+
+/* A unit's counters, up to the last that is not zero; NULL if no run loaded it. Leaves them at
+ * zero. */
+GBytes *tally_take(const Tally *tally, const Unit *unit);

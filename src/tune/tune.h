@@ -2,7 +2,7 @@
 #pragma once
 
 #include "search/search.h"
-#include "tune/project.h"
+#include "tune/program/assessment.h"
 
 typedef struct {
     GPtrArray *units;       /* By name. */
@@ -10,8 +10,9 @@ typedef struct {
     GTree *baseline_images; /* See build_measure_images. Empty unless the objective is size. */
     GTree *images;
     GArray *milestones;
-    char *shadowing_lock; /* Another lock that some source would find first, or NULL. */
-    double budget;        /* Seconds, given or chosen; 0 for none. */
+    Assessment *assessment; /* NULL if the units were tuned each by itself. */
+    char *shadowing_lock;   /* Another lock that some source would find first, or NULL. */
+    double budget;          /* Seconds, given or chosen; 0 for none. */
     double seconds;
     double cpu_seconds;
     long probes;

@@ -1,6 +1,7 @@
 /* Units from the journal, and to and from the store. */
 #include "tune/unit.h"
 
+#include "recipe/adapt.h"
 #include "support/files.h"
 
 #define RECORD_TYPE "(ayaayaaytday)"
@@ -49,6 +50,18 @@ void unit_free(Unit *unit) {
 
 Score unit_shipped_score(const Unit *unit) {
     return unit->shipped ? unit->shipped->score : unit->baseline;
+}
+
+char *unit_format_recipe(const Unit *unit, const Recipe *recipe, GStrv bodies) {
+    g_autoptr(Recipe) listed = recipe_copy(recipe);
+    for (char **body = bodies; *body; body++) {
+        if (!fingerprints_get(unit->fingerprints, *body))
+            continue;
+        recipe_plan(listed, *body)->fingerprint = fingerprints_get(unit->fingerprints, *body);
+        if (sequence_equal(recipe_steps(listed, *body), &listed->parts[PART_FUNCTIONS]))
+            recipe_set_steps(listed, *body, NULL);
+    }
+    return recipe_format(listed);
 }
 
 static Hash slot_of(const Identity *identity) {

@@ -34,6 +34,7 @@ typedef struct {
     GHashTable *fingerprints;
     GArray *sites;
     bool keeps_bounds; /* See guard_finds_bounds. */
+    bool reassociates; /* Its flags let floating-point sums be regrouped. */
 
     /* The search. Its scores come from workers, and are close to the real object's. */
     Recipe *locked;   /* What the lock held; may be NULL. */
@@ -54,6 +55,10 @@ void unit_free(Unit *unit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unit, unit_free)
 
 Score unit_shipped_score(const Unit *unit);
+
+/* For the lock, which lists each function of the source that is among `bodies`, with its
+ * fingerprint. The caller frees it. */
+char *unit_format_recipe(const Unit *unit, const Recipe *recipe, GStrv bodies);
 
 /* The store keeps the latest recording of each unit, for `hone explain`. */
 bool unit_save(const Unit *unit, Store *store, GError **error);

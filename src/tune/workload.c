@@ -5,13 +5,8 @@
 #include "objective/counting.h"
 #include "tune/hosting.h"
 
-/* A run that takes this much longer, or prints this much more, than the first has gone astray. */
-static const double PATIENCE_SECONDS = 5;
-static const double PATIENCE_FACTOR = 50;
-enum { SPARE_OUTPUT = 1 << 20, MOST_OUTPUT_MIB = 256, SHOWN_BYTES = 2000 };
-
-/* The shell's statuses for a command that it could not run, or that a signal ended, start here. */
-enum { FIRST_ABNORMAL_STATUS = 126 };
+/* Of a run that counts, when its code was made quickly. */
+static const double SLOWDOWN = 5;
 
 /* Runs of more operations than this for each byte of a unit's bitcode repay optimised code. */
 static const double OPERATIONS_PER_BYTE = 2e4;
@@ -20,14 +15,9 @@ static const double OPERATIONS_PER_BYTE = 2e4;
  * misses some of it. */
 static const double HOST_TOLERANCE = 0.002;
 
-static const char THREADS[] = "pthread_create thrd_create clone __kmpc_* GOMP_* _ZNSt6thread*";
-
 struct Workload {
     Project *project;
-    Outcome expected;
-    double patience;
     double seconds;
-    bool is_atomic;
     Counted *supplied; /* For each unit, under the standing recipe, as bitcode. */
     bool *is_stale;    /* For each unit: its object in place is not made from `supplied`. */
     bool is_in_place;
@@ -49,46 +39,11 @@ static Unit *unit_at(const Workload *workload, unsigned number) {
     return workload->project->units->pdata[number];
 }
 
-static bool agrees(const Workload *workload, const Outcome *outcome, GError **error) {
-    const Outcome *expected = &workload->expected;
-    if (outcome->status != expected->status)
-        return fail(error, ERROR_COMMAND, "the run exited with status %d, not %d", outcome->status,
-                    expected->status);
-    return (outcome->size == expected->size &&
-            memcmp(outcome->output, expected->output, outcome->size) == 0) ||
-           fail(error, ERROR_COMMAND, "the run's output differs");
-}
-
-static bool run_command(Workload *workload, const char *phase, Command command, const Tally *tally,
-                        Outcome *outcome, GError **error) {
-    Build *build = workload->project->build;
-    g_auto(GStrv) environment = build_environment(build, phase);
-    if (tally)
-        environment = g_environ_setenv(environment, COUNTS_VARIABLE, tally->path, true);
-    command.argv = WORDS("/bin/sh", "-c", workload->project->options->run);
-    command.environment = (const char *const *)environment;
-    command.detached = true;
-    return process_run(&command, outcome, error) && build_take_notes(build, error);
-}
-
-static bool run_in_place(Workload *workload, const char *phase, const Tally *tally,
-                         GError **error) {
-    Command command = {.timeout = workload->patience,
-                       .is_measured = true,
-                       .most_output = workload->expected.size + SPARE_OUTPUT};
-    g_auto(Outcome) outcome = {0};
-    return run_command(workload, phase, command, tally, &outcome, error) &&
-           agrees(workload, &outcome, error);
-}
-
-bool workload_verify(Workload *workload, const char *phase, GError **error) {
-    return run_in_place(workload, phase, NULL, error);
-}
-
 static bool supply(const Workload *workload, unsigned number, const Counted *counted,
                    GError **error) {
     const Unit *unit = unit_at(workload, number);
-    g_autofree char *path = journal_supply(workload->project->journal, job_key(unit->job));
+    g_autofree char *path =
+        journal_supply(workload->project->journal, job_key(unit->job), SUPPLY_BITCODE);
     build_forget_source(workload->project->build, unit->source);
     return file_write(path, counted->code, error);
 }
@@ -111,7 +66,10 @@ static bool count_by_building(Workload *workload, const Counted *const *codes, C
     if ((changed && !build_run(workload->project->build, PHASE_SUPPLY, error)) ||
         !tally_open(&tally, workload->project, error))
         return false;
-    bool done = run_in_place(workload, PHASE_SUPPLY, &tally, error);
+    bool done = runner_run(
+        workload->project->runner,
+        (Occasion){.settings = WORDS(tally.setting), .slowdown = SLOWDOWN, .is_counted = true},
+        NULL, error);
     tally_read(&tally, codes, census, loaded);
     return done;
 }
@@ -130,13 +88,15 @@ static bool count_in_host(Workload *workload, const Counted *const *codes, Censu
         g_ptr_array_add(objects, codes[number]->code);
         g_ptr_array_add(starts, g_strdup_printf(COUNTING_START, number));
     }
-    g_autofree char *setting = g_strconcat(COUNTS_VARIABLE "=", tally.path, NULL);
+
     const Hosting *hosting = workload->hosting;
-    Program program = {objects, words_of(starts), hosting->name, setting, workload->is_sealed};
-    Host host = {hosting->command, (const char *const *)hosting->environment, workload->patience};
+    Program program = {objects, words_of(starts), hosting->name, tally.setting,
+                       workload->is_sealed};
+    Host host = {hosting->command, (const char *const *)hosting->environment,
+                 runner_patience(workload->project->runner, SLOWDOWN)};
     g_auto(Outcome) outcome = {0};
     bool done = prober_run(workload->project->prober, &host, &program, &outcome, error) &&
-                agrees(workload, &outcome, error);
+                runner_accepts(workload->project->runner, &outcome, error);
     tally_read(&tally, codes, census, NULL);
     return done;
 }
@@ -145,7 +105,7 @@ static bool make_counted(const Workload *workload, const Unit *unit, const Recip
                          bool for_host, Counted *counted, GError **error) {
     bool runs_long = for_host && census_of_unit(&workload->standing, unit) >
                                      OPERATIONS_PER_BYTE * (double)unit->bitcode_size;
-    return prober_count(workload->project->prober, unit, recipe, workload->is_atomic,
+    return prober_count(workload->project->prober, unit, recipe,
                         !for_host   ? FORM_BITCODE
                         : runs_long ? FORM_FAST
                                     : FORM_QUICK,
@@ -180,32 +140,6 @@ bool workload_count(Workload *workload, const Recipe *const *recipes, Census *ce
     if (!failure || g_error_matches(failure, HONE_ERROR, ERROR_FAILED))
         return count(workload, recipes, false, census, NULL, error);
     g_propagate_error(error, g_steal_pointer(&failure));
-    return false;
-}
-
-static bool run_baseline(Workload *workload, GError **error) {
-    project_announce(workload->project, "running the baseline");
-    Command command = {.most_output = (size_t)MOST_OUTPUT_MIB << 20};
-    g_auto(Outcome) first = {0};
-    double start = clock_now();
-    if (!run_command(workload, PHASE_PLAIN, command, NULL, &first, error))
-        return false;
-    workload->patience = PATIENCE_SECONDS + PATIENCE_FACTOR * (clock_now() - start);
-    if (first.size > command.most_output)
-        return fail(error, ERROR_FAILED, "the run printed more than %d MiB; send that to a file",
-                    MOST_OUTPUT_MIB);
-    if (first.status >= FIRST_ABNORMAL_STATUS)
-        return fail(error, ERROR_FAILED, "on the baseline, the run exited with status %d%s%s",
-                    first.status, first.size ? ":\n" : "",
-                    g_strchomp(first.output + first.size - MIN(first.size, SHOWN_BYTES)));
-    command.is_measured = true;
-    if (!run_command(workload, PHASE_PLAIN, command, NULL, &workload->expected, error))
-        return false;
-    if (workload_verify(workload, PHASE_PLAIN, error))
-        return true;
-    g_prefix_error(error,
-                   "the baseline does not repeat itself, so candidates cannot be compared with it "
-                   "(does it print a time?): ");
     return false;
 }
 
@@ -304,12 +238,11 @@ static bool restore_baseline(Workload *workload, GError **error) {
 static bool check_units(Workload *workload, GError **error) {
     for (unsigned number = 0; number < unit_count(workload); number++) {
         const Unit *unit = unit_at(workload, number);
-        if (!strstr(unit->job->target.triple, "linux"))
+        if (!tally_serves(unit))
             return fail(error, ERROR_FAILED,
                         "%s: operations can be counted only on Linux, not %s; try --for static-ops",
                         unit->identity.source, unit->job->target.triple);
-        for (const char *const *name = words_of(unit->imports); *name; name++)
-            workload->is_atomic |= word_matches(*name, THREADS);
+
         workload->is_stale[number] = true;
         workload->key = hash_number(workload->key, unit->identity.code);
     }
@@ -323,7 +256,7 @@ Workload *workload_new(Project *project, const Recipe *standing, GError **error)
         (Workload){project, .supplied = g_new0(Counted, units), .is_stale = g_new(bool, units),
                    .loaded = g_ptr_array_new(), .hosted = g_new0(Counted, units)};
     g_mutex_init(&workload->turn);
-    if (!check_units(workload, error) || !run_baseline(workload, error))
+    if (!check_units(workload, error))
         return NULL;
     g_autoptr(GError) obstacle = NULL;
     bool done = count_standing(workload, standing, error);
@@ -336,8 +269,7 @@ Workload *workload_new(Project *project, const Recipe *standing, GError **error)
         build_discard(project->build);
         return NULL;
     }
-    Hash key = hash_text(workload->key, project->options->run);
-    key = hash_bytes(key, workload->expected.output, workload->expected.size);
+    Hash key = hash_number(workload->key, runner_key(project->runner));
     workload->key = hash_number(key, (uint64_t)workload->standing.total);
     return g_steal_pointer(&workload);
 }
@@ -348,7 +280,7 @@ void workload_free(Workload *workload) {
         counted_clear(&workload->hosted[number]);
     }
     g_clear_pointer(&workload->hosting, hosting_free);
-    outcome_clear(&workload->expected);
+
     census_clear(&workload->standing);
     g_ptr_array_unref(workload->loaded);
     g_mutex_clear(&workload->turn);

@@ -1,4 +1,4 @@
-/* The user's --run, and counting the operations of candidates under it. All the units but those
+/* Counts the operations of candidates under the user's --run. All the units but those
  * under test keep one standing recipe. Calls are thread-safe. */
 #pragma once
 
@@ -6,7 +6,7 @@
 
 typedef struct Workload Workload;
 
-/* Runs the baseline, and then counts with every unit under `standing`. */
+/* Counts with every unit under `standing`. */
 Workload *workload_new(Project *project, const Recipe *standing, GError **error);
 void workload_free(Workload *workload);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workload, workload_free)
@@ -30,6 +30,3 @@ const Census *workload_standing(const Workload *workload);
  * or its status or output is not the baseline's. */
 bool workload_count(Workload *workload, const Recipe *const *recipes, Census *census,
                     GError **error);
-
-/* Runs the build in place. Fails likewise. */
-bool workload_verify(Workload *workload, const char *phase, GError **error);

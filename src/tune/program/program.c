@@ -1,0 +1,320 @@
+/* The phases, and their shares of the budget. */
+#include "tune/program/program.h"
+
+#include "support/interrupt.h"
+#include "tune/budget.h"
+#include "tune/confirm.h"
+#include "tune/program/rehearsal.h"
+#include "tune/program/seeds.h"
+
+#include <signal.h>
+
+/* With no budget given: the time of so many compiles and so many runs. */
+static const double DEFAULT_COMPILES = 100;
+static const double DEFAULT_RUNS = 600;
+
+/* Parts of what the last build leaves of the budget, and bounds on the rounds that they buy. */
+static const double VERDICT_SHARE = 0.1;
+static const double VALIDATION_SHARE = 0.06;
+static const double RACE_SHARE = 0.17;
+static const unsigned FEWEST_ROUNDS = 10, USUAL_ROUNDS = 40, MOST_ROUNDS = 200;
+enum { USUAL_RACE_RUNS = 120, MOST_RACE_RUNS = 400 };
+
+/* Parts of the search for the units alone: when their objective is the only one, the first, or
+ * neither. */
+static const double ONLY_SHARE = 0.95;
+static const double FIRST_SHARE = 0.5;
+static const double OTHER_SHARE = 0.2;
+
+/* For ranking passes on hot functions; in probes if there is no budget. */
+static const double FUNCTIONS_SHARE = 0.05;
+enum { FUNCTIONS_PROBES = 10 };
+
+typedef struct {
+    Project *project;
+    const Method *method;
+    TuneResult *result;
+    Assessment *assessment;
+    Workshop *workshop;
+    Arena *arena;
+    Candidate *holder; /* The lock's recipes, if they are for this goal. */
+    Candidate *winner;
+    unsigned verdict_rounds;
+    unsigned validation_rounds;
+    double race_seconds;
+    double end; /* Of all runs, by clock_now. */
+} Plan;
+
+static double seconds_of_round(const Plan *plan, const Runner *runner, unsigned runs) {
+    const Runner *training = plan->project->runner;
+    return runs * plan->arena->lap_seconds *
+           (runner && training ? runner_seconds(runner) / runner_seconds(training) : 1);
+}
+
+static unsigned count_rounds(const Plan *plan, double seconds, double each) {
+    if (each == 0)
+        return 0;
+    return plan->result->budget > 0 ? (unsigned)CLAMP(seconds / each, FEWEST_ROUNDS, MOST_ROUNDS)
+                                    : USUAL_ROUNDS;
+}
+
+static Allowance plan_budget(Plan *plan, double inspecting) {
+    const Project *project = plan->project;
+    double compile = 0;
+    unsigned entrants = 2;
+    for (unsigned i = 0; i < project->units->len; i++) {
+        const Unit *unit = project->units->pdata[i];
+        compile += unit->seconds / project->options->jobs;
+        entrants = unit->locked ? 3 : entrants;
+    }
+    double running = project->runner ? runner_seconds(project->runner) : 0;
+    double reserve =
+        budget_for_trial(project) + running + (project->validator ? 2 * inspecting : 0);
+    double lap = plan->arena->lap_seconds;
+    Allowance allowance =
+        budget_plan(project, reserve,
+                    DEFAULT_COMPILES * (compile + (lap > 0 ? 0 : inspecting)) + DEFAULT_RUNS * lap,
+                    &plan->result->budget);
+    plan->end = allowance.deadline;
+    plan->arena->progress.deadline =
+        plan->result->budget > 0 ? project->start + plan->result->budget : 0;
+    double left = allowance.deadline - clock_now();
+    double verdict = seconds_of_round(plan, NULL, entrants);
+    double validation = project->validator ? seconds_of_round(plan, project->validator, 2) : 0;
+    plan->verdict_rounds = count_rounds(plan, VERDICT_SHARE * left, verdict);
+    plan->validation_rounds = count_rounds(plan, VALIDATION_SHARE * left, validation);
+    plan->race_seconds =
+        MIN(RACE_SHARE * left, (plan->result->budget > 0 ? MOST_RACE_RUNS : USUAL_RACE_RUNS) * lap);
+    allowance.deadline -=
+        plan->race_seconds + plan->verdict_rounds * verdict + plan->validation_rounds * validation;
+    return allowance;
+}
+
+static bool search_units(Plan *plan, Allowance allowance, GError **error) {
+    const Options *options = plan->project->options;
+    if (!options->objective && !options->bounds.pool.letters)
+        return true;
+    double share = options->bounds.pool.letters || options->goal.meter_count == 1 ? ONLY_SHARE
+                   : OBJECTIVES[options->goal.meters[0]] == options->objective    ? FIRST_SHARE
+                                                                                  : OTHER_SHARE;
+    Allowance own = allowance_share(allowance, share);
+    own.probes = MIN(own.probes, allowance.probes - 1);
+    plan->arena->progress.probes = seeds_search_units(plan->arena, plan->method, own, error);
+    return plan->arena->progress.probes >= 0;
+}
+
+/* NULL if there are none, or they fail. */
+static Candidate *enter_lock(Plan *plan) {
+    const Project *project = plan->project;
+    g_autofree char *goal = goal_format(&project->options->goal);
+    g_autoptr(GPtrArray) recipes = arena_new_recipes(plan->arena);
+    bool is_for_goal = true;
+    for (unsigned i = 0; i < project->units->len; i++) {
+        const Unit *unit = project->units->pdata[i];
+        recipes->pdata[i] = unit->locked ? recipe_copy(unit->locked) : NULL;
+        is_for_goal &= !unit->locked ||
+                       g_str_equal(lock_find(project->lock, &unit->identity)->objective, goal);
+    }
+    Candidate *locked = arena_enter(plan->arena, recipes);
+    locked = locked == plan->arena->baseline ? NULL : locked;
+    plan->holder = is_for_goal ? locked : NULL;
+    return locked;
+}
+
+/* Ctrl-C asks for the best so far. Other signals come from something that will not wait. */
+static bool go_on(Plan *plan, GError **error) {
+    if (interrupt_pending() == SIGINT && !plan->result->interrupted) {
+        interrupt_clear();
+        plan->result->interrupted = true;
+        plan->race_seconds = 0;
+        plan->verdict_rounds = MIN(plan->verdict_rounds, 2 * FEWEST_ROUNDS);
+        plan->validation_rounds = MIN(plan->validation_rounds, FEWEST_ROUNDS);
+    }
+    if (plan->arena->trouble) {
+        g_propagate_error(error, g_steal_pointer(&plan->arena->trouble));
+        return false;
+    }
+    return !interrupt_pending() || fail(error, ERROR_INTERRUPTED, "interrupted");
+}
+
+static bool search(Plan *plan, Allowance allowance, GError **error) {
+    Arena *arena = plan->arena;
+    const Options *options = plan->project->options;
+    Candidate *locked = enter_lock(plan);
+    if (interrupt_pending())
+        return fail(error, ERROR_INTERRUPTED, "interrupted");
+    g_autoptr(GPtrArray) profiles =
+        allowance_is_spent(&allowance) ? g_ptr_array_new() : rehearse(plan->workshop, error);
+    if (!profiles || !search_units(plan, allowance, error))
+        return false;
+    plan->assessment->has_profile = profiles->len > 0;
+    plan->assessment->relinks = plan->workshop->relinks;
+    g_autoptr(Factors) factors = factors_new(arena, profiles);
+    Allowance ranking = {allowance_share(allowance, FUNCTIONS_SHARE).deadline,
+                         MIN(allowance.probes, G_MAXINT) * FUNCTIONS_PROBES};
+    if (profiles->len && !factors->starts_alone)
+        seeds_search_functions(factors, plan->method, ranking);
+    arena->meters.prefers_cycles = !plan->project->prober->is_threaded;
+    arena->progress.activity = "trying candidates";
+    Standings *standings = &plan->assessment->standings;
+    *standings = tournament_run(arena, factors, allowance, plan->result->milestones);
+    if (locked && !g_ptr_array_find(standings->finalists, locked, NULL))
+        g_ptr_array_add(standings->finalists, locked);
+    plan->result->probes = arena->progress.probes;
+    if (!go_on(plan, error))
+        return false;
+    arena->progress.activity = "racing the finalists";
+    arena->deadline =
+        MIN(MAX(clock_now(), options->budget > 0 ? allowance.deadline : 0) + plan->race_seconds,
+            clock_now() + 2 * plan->race_seconds);
+    verdict_rank(arena, standings->finalists);
+    return go_on(plan, error);
+}
+
+static bool explain_limits(const Plan *plan, GError **error) {
+    const Goal *goal = &plan->project->options->goal;
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (unsigned i = 0; i < goal->meter_count; i++) {
+        const Figure *figure = &g_array_index(plan->assessment->figures, Figure, i);
+        if (goal->limits[figure->meter].text)
+            g_string_append_printf(
+                text, "\n  %s: the baseline has %.0f %s, and the closest candidate %.0f",
+                goal->limits[figure->meter].text, figure->baseline, OBJECTIVES[figure->meter]->unit,
+                value_at_difference(figure->baseline, figure->difference.middle));
+    }
+    return fail(error, ERROR_FAILED,
+                "found no build that passes and is within the limits, so the lock is unchanged%s",
+                text->str);
+}
+
+static bool judge(Plan *plan, Candidate *challenger, GError **error) {
+    Assessment *assessment = plan->assessment;
+    plan->arena->progress.activity = plan->result->interrupted
+                                         ? "confirming the best so far (Ctrl-C again to give up)"
+                                         : "confirming on fresh runs";
+    g_auto(Verdict) verdict =
+        verdict_reach(plan->arena, challenger, plan->holder, plan->verdict_rounds);
+    plan->winner = verdict.winner;
+    g_clear_pointer(&assessment->figures, g_array_unref);
+    assessment->figures = g_steal_pointer(&verdict.figures);
+    unsigned pairs = g_array_index(assessment->figures, Figure, 0).difference.pairs;
+    bool lacks_runs = (!challenger && !plan->result->probes) ||
+                      (pairs > 0 && pairs < FEWEST_PAIRS) ||
+                      isnan(g_array_index(assessment->figures, Figure, 0).difference.middle);
+    assessment->ending = plan->winner == plan->arena->baseline
+                             ? (lacks_runs ? ENDING_NO_TIME : ENDING_NO_GAIN)
+                         : plan->winner == plan->holder ? ENDING_KEPT
+                                                        : ENDING_GAIN;
+    return go_on(plan, error);
+}
+
+static void fall_back(Plan *plan, Ending ending) {
+    plan->winner =
+        arena_excess(plan->arena, &plan->arena->usual) == 0 ? plan->arena->baseline : NULL;
+    plan->assessment->ending = ending;
+}
+
+static bool validate(Plan *plan, GError **error) {
+    if (!plan->project->validator || !plan->winner || plan->winner == plan->arena->baseline)
+        return true;
+    g_autoptr(Arena) unseen = arena_new(plan->workshop, plan->project->validator, error);
+    if (!unseen)
+        return false;
+    unseen->progress = (Progress){"validating", .deadline = plan->arena->progress.deadline};
+    Candidate *winner = arena_enter(unseen, plan->winner->recipes);
+    g_auto(Verdict) verdict = verdict_reach(unseen, winner, NULL, plan->validation_rounds);
+    plan->arena->trouble = g_steal_pointer(&unseen->trouble);
+    if (interrupt_pending())
+        return fail(error, ERROR_INTERRUPTED, "interrupted");
+    if (!winner || winner->entrant.has_failed) {
+        fall_back(plan, ENDING_MISBEHAVED);
+    } else {
+        g_clear_pointer(&plan->assessment->validation, g_array_unref);
+        plan->assessment->validation = g_steal_pointer(&verdict.figures);
+        if (verdict.is_worse && arena_excess(plan->arena, &plan->arena->usual) == 0)
+            fall_back(plan, ENDING_BIASED);
+    }
+    return go_on(plan, error);
+}
+
+/* Every unit's entry carries the whole program's score for the first objective. */
+static void nominate(const Plan *plan) {
+    const Figure *figure = &g_array_index(plan->assessment->figures, Figure, 0);
+    for (unsigned i = 0; i < plan->project->units->len; i++) {
+        Unit *unit = plan->project->units->pdata[i];
+        const Recipe *recipe = plan->winner->recipes->pdata[i];
+        const Piece *piece = plan->winner->pieces->pdata[i];
+        finalist_clear(&unit->found);
+        unit->baseline = figure->baseline;
+        unit->shipped = NULL;
+        if (recipe)
+            unit->found = (Finalist){unit_format_recipe(unit, recipe, piece->applied.bodies),
+                                     figure_tuned(figure), piece->size};
+    }
+}
+
+static bool reconsider(void *data, GError **error) {
+    Plan *plan = data;
+    const GPtrArray *units = plan->project->units;
+    workshop_forget(plan->workshop);
+    g_autoptr(GPtrArray) recipes = arena_new_recipes(plan->arena);
+    for (unsigned i = 0; i < units->len; i++)
+        if (((const Unit *)units->pdata[i])->shipped)
+            recipes->pdata[i] = recipe_copy(plan->winner->recipes->pdata[i]);
+    Candidate *rest = arena_enter(plan->arena, recipes);
+    plan->holder = plan->holder == plan->winner ? NULL : plan->holder;
+    plan->arena->deadline = G_MAXDOUBLE;
+    if (!judge(plan, rest, error) || !validate(plan, error))
+        return false;
+    if (!plan->winner)
+        return explain_limits(plan, error);
+    if (plan->winner == plan->arena->baseline)
+        plan->assessment->ending = ENDING_SET_BACK;
+    nominate(plan);
+    return true;
+}
+
+static bool decide(Plan *plan, GError **error) {
+    g_autoptr(GPtrArray) finalists = g_steal_pointer(&plan->assessment->standings.finalists);
+    plan->arena->deadline = plan->end + (plan->end - plan->project->start) * VERDICT_SHARE;
+    for (unsigned i = 0; i == 0 || i < finalists->len; i++) {
+        Candidate *challenger = finalists->len ? finalists->pdata[i] : NULL;
+        if (!judge(plan, challenger, error))
+            return false;
+        /* Only a limit earns another finalist a turn, or trying them all would find a gain by luck.
+         */
+        Values scores = challenger ? arena_scores(plan->arena, challenger, 0) : plan->arena->usual;
+        if (arena_excess(plan->arena, &scores) == 0)
+            break;
+    }
+    return validate(plan, error) && (plan->winner || explain_limits(plan, error));
+}
+
+static bool run_phases(Plan *plan, GError **error) {
+    Project *project = plan->project;
+    double start = clock_now();
+    if (!(plan->arena = arena_new(plan->workshop, project->runner, error)))
+        return false;
+    Allowance allowance = plan_budget(plan, clock_now() - start);
+    if (!search(plan, allowance, error) || !decide(plan, error))
+        return false;
+    nominate(plan);
+    plan->assessment->compares_all = !project->runner || runner_compares_all(project->runner);
+    Confirmation confirmation = {
+        project,    plan->result, plan->arena->progress, plan->workshop->is_disturbed,
+        reconsider, plan};
+    confirmation.progress.activity = "building and checking";
+    plan->workshop->is_disturbed = false;
+    return confirm(&confirmation, error);
+}
+
+bool program_tune(Project *project, const Method *method, TuneResult *result, GError **error) {
+    g_autoptr(Workshop) workshop = workshop_new(project);
+    result->assessment = g_new0(Assessment, 1);
+    Plan plan = {project, method, result, result->assessment, workshop};
+    bool done = run_phases(&plan, error);
+    if (!done && workshop->is_disturbed)
+        build_discard(project->build);
+    g_clear_pointer(&plan.arena, arena_free);
+    return done;
+}

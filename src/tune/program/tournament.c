@@ -1,0 +1,392 @@
+/* Thompson sampling. Every candidate sets many factors at once, and a model (search/effects.h)
+ * shares out the credit, so that each run says something about all of them. Candidates come in
+ * heats: all of a heat are compiled, and then they run, with the leader and the baseline. */
+#include "tune/program/tournament.h"
+
+#include "search/effects.h"
+
+enum { HEAT = 6, FINALISTS = 8 };
+static const double FEWEST_ROUNDS = 2, MOST_ROUNDS = 8;
+
+/* The model sees only so many of the latest trials, so that it stays cheap. */
+enum { MOST_OBSERVED = 600 };
+
+/* Heats without any new machine code after which the search is over. */
+enum { PATIENCE = 8 };
+
+/* Seconds of running for each second of compiling. */
+static const double RUNNING_SHARE = 0.8;
+
+static const double LIMIT_MARGIN = 0.01;
+
+/* What a level must promise, in its factor's reaches, to be tried; and to be set in the finalists
+ * that the model proposes. */
+static const double TRIAL_PRICE = 0.1;
+static const double FINAL_PRICES[] = {0.1, 0.3, 0.02};
+
+/* A candidate that executes this much more than the leader, by its profile, is not run. */
+static const double HOPELESS_PROXY = 1.3;
+
+/* What the model is told of one that fails or is not run, against the leader; and how surely. */
+static const double FAILURE_LOSS = 0.1;
+static const double FAILURE_ERROR = 0.05;
+
+typedef struct {
+    uint8_t *levels;
+    Candidate *candidate; /* NULL if it failed or was not run. */
+    Values differences;   /* From the baseline. */
+    Values errors;
+    double cost;
+} Attempt;
+
+typedef struct {
+    Arena *arena;
+    const Factors *factors;
+    GRand *random;
+    GArray *attempts; /* The best first, after each heat. */
+    Effects *effects[METER_COUNT];
+    double attempt_seconds; /* Of late, to compile and link one. */
+} Tournament;
+
+static const Factor *factor_at(const Tournament *tournament, unsigned index) {
+    return &g_array_index(tournament->factors->all, Factor, index);
+}
+
+static Attempt *attempt_at(const Tournament *tournament, unsigned index) {
+    return &g_array_index(tournament->attempts, Attempt, index);
+}
+
+static Values scores_at(const Arena *arena, const Values *differences) {
+    Values scores;
+    for (unsigned i = 0; i < MOST_MEASURES; i++)
+        scores.of[i] = value_at_difference(arena->usual.of[i], differences->of[i]);
+    return scores;
+}
+
+/* Noisy limits get a margin, so that the finalists stay within them on fresh runs. */
+static double cost_of(const Arena *arena, const Values *differences) {
+    Values wary = *differences;
+    for (Meter meter = 0; meter < METER_COUNT; meter++)
+        wary.of[meter] +=
+            arena->meters.is_noisy[meter] && arena->goal->limits[meter].text ? LIMIT_MARGIN : 0;
+    Values scores = scores_at(arena, &wary);
+    return arena_cost(arena, &scores);
+}
+
+static Values predict(const Tournament *tournament, const uint8_t *levels, bool is_mean) {
+    Values differences = {0};
+    for (Meter meter = 0; meter < METER_COUNT; meter++)
+        if (tournament->effects[meter])
+            differences.of[meter] = effects_predict(tournament->effects[meter], levels, is_mean);
+    return differences;
+}
+
+static Values shift(const Tournament *tournament, Values differences, unsigned factor,
+                    unsigned level, double sign, bool is_mean) {
+    for (Meter meter = 0; meter < METER_COUNT; meter++)
+        if (tournament->effects[meter])
+            differences.of[meter] +=
+                sign * effects_of(tournament->effects[meter], factor, level, is_mean);
+    return differences;
+}
+
+/* Limits tie the factors together, so each is settled in turn, twice over, from the leader's
+ * levels. */
+static uint8_t *propose(const Tournament *tournament, bool is_mean, double price) {
+    unsigned count = tournament->factors->all->len;
+    uint8_t *levels = g_memdup2(attempt_at(tournament, 0)->levels, count + 1);
+    for (Meter meter = 0; !is_mean && meter < METER_COUNT; meter++)
+        if (tournament->effects[meter])
+            effects_draw(tournament->effects[meter], tournament->random);
+    Values differences = predict(tournament, levels, is_mean);
+    price *= pow(TIE_WEIGHT, tournament->arena->goal->tier_count - 1);
+    for (unsigned turn = 0; turn < 2 * count; turn++) {
+        unsigned factor = turn % count;
+        Values without = shift(tournament, differences, factor, levels[factor], -1, is_mean);
+        double least = INFINITY;
+        for (unsigned level = 0; level < factor_at(tournament, factor)->levels; level++) {
+            Values with = shift(tournament, without, factor, level, 1, is_mean);
+            double cost = cost_of(tournament->arena, &with) +
+                          (level ? price * factor_at(tournament, factor)->reach : 0);
+            if (cost < least) {
+                least = cost;
+                levels[factor] = (uint8_t)level;
+                differences = with;
+            }
+        }
+    }
+    return levels;
+}
+
+/* The first guess, and then the same with all the units' starts changed, or one wide choice. */
+static GPtrArray *list_openings(const Tournament *tournament) {
+    unsigned count = tournament->factors->all->len;
+    GPtrArray *openings = g_ptr_array_new();
+    g_ptr_array_add(openings, g_malloc0(count + 1));
+    uint8_t *stock = g_malloc0(count + 1);
+    g_ptr_array_add(openings, stock);
+    for (unsigned factor = 0; factor < count; factor++)
+        stock[factor] = factor_at(tournament, factor)->kind == FACTOR_START;
+    const uint8_t *base = tournament->factors->starts_alone ? stock : openings->pdata[0];
+    for (unsigned factor = 0; factor < count; factor++) {
+        FactorKind kind = factor_at(tournament, factor)->kind;
+        for (unsigned level = 1; (kind == FACTOR_SMALL || kind == FACTOR_FAST) &&
+                                 level < factor_at(tournament, factor)->levels;
+             level += 2) {
+            g_ptr_array_add(openings, g_memdup2(base, count + 1));
+            ((uint8_t *)openings->pdata[openings->len - 1])[factor] = (uint8_t)level;
+        }
+    }
+    return openings;
+}
+
+static int compare_attempts(const void *a, const void *b) {
+    return (((const Attempt *)a)->cost > ((const Attempt *)b)->cost) -
+           (((const Attempt *)a)->cost < ((const Attempt *)b)->cost);
+}
+
+static bool has_score(const Attempt *attempt) {
+    return attempt->candidate && !attempt->candidate->entrant.has_failed;
+}
+
+static void observe(Tournament *tournament, Meter meter) {
+    const Arena *arena = tournament->arena;
+    g_autofree Interval *levels = race_levels(&arena->track, arena->candidates, meter);
+    g_autoptr(GArray) observations = g_array_new(false, false, sizeof(Observation));
+    double best = 0;
+    for (unsigned i = 0; i < tournament->attempts->len; i++) {
+        Attempt *attempt = attempt_at(tournament, i);
+        unsigned index = 0;
+        g_ptr_array_find(arena->candidates, attempt->candidate, &index);
+        if (isnan(levels[index].middle))
+            attempt->candidate = NULL;
+        best = i == 0 && has_score(attempt) ? levels[index].middle : best;
+        attempt->differences.of[meter] =
+            has_score(attempt) ? levels[index].middle : best + FAILURE_LOSS;
+        attempt->errors.of[meter] = has_score(attempt) ? levels[index].error : FAILURE_ERROR;
+        g_array_append_vals(observations,
+                            &(Observation){attempt->levels, attempt->differences.of[meter],
+                                           attempt->errors.of[meter]},
+                            1);
+    }
+    effects_observe(tournament->effects[meter], observations, tournament->random);
+}
+
+/* A candidate's own runs are believed as far as they are surer than the model. */
+static void learn(Tournament *tournament) {
+    for (Meter meter = 0; meter < METER_COUNT; meter++)
+        if (tournament->effects[meter])
+            observe(tournament, meter);
+    for (unsigned i = 0; i < tournament->attempts->len; i++) {
+        Attempt *attempt = attempt_at(tournament, i);
+        Values believed = predict(tournament, attempt->levels, true);
+        for (Meter meter = 0; meter < METER_COUNT; meter++) {
+            double scatter = tournament->effects[meter]
+                                 ? pow(effects_scatter(tournament->effects[meter]), 2)
+                                 : 1;
+            believed.of[meter] += (attempt->differences.of[meter] - believed.of[meter]) * scatter /
+                                  (scatter + pow(attempt->errors.of[meter], 2));
+        }
+        attempt->cost = has_score(attempt) ? cost_of(tournament->arena, &believed) : SCORE_FAILED;
+    }
+    g_array_sort(tournament->attempts, compare_attempts);
+}
+
+static Candidate *leader_of(const Tournament *tournament) {
+    return tournament->attempts->len && has_score(attempt_at(tournament, 0))
+               ? attempt_at(tournament, 0)->candidate
+               : NULL;
+}
+
+static bool is_hopeless(const Tournament *tournament, const Candidate *candidate) {
+    const Candidate *leader = leader_of(tournament);
+    return tournament->arena->goal->meter_count == 1 &&
+           tournament->arena->goal->meters[0] == METER_TIME && leader && leader->proxy > 0 &&
+           !candidate->is_measured && candidate->proxy > HOPELESS_PROXY * leader->proxy;
+}
+
+static bool is_repeat(const Tournament *tournament, const uint8_t *levels) {
+    for (unsigned i = 0; i < tournament->attempts->len; i++)
+        if (memcmp(attempt_at(tournament, i)->levels, levels, tournament->factors->all->len) == 0)
+            return true;
+    return false;
+}
+
+/* Takes the levels. Returns the candidates that are new, which are measured but have not raced. */
+static GPtrArray *enter(Tournament *tournament, const GPtrArray *proposals) {
+    Arena *arena = tournament->arena;
+    double start = clock_now();
+    unsigned first = tournament->attempts->len;
+    g_autoptr(GPtrArray) programs =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (unsigned i = 0; i < proposals->len; i++) {
+        if (is_repeat(tournament, proposals->pdata[i])) {
+            g_free(proposals->pdata[i]);
+            continue;
+        }
+        g_array_append_vals(tournament->attempts, &(Attempt){proposals->pdata[i]}, 1);
+        g_ptr_array_add(programs, factors_spell(tournament->factors, proposals->pdata[i]));
+    }
+    g_autoptr(GPtrArray) candidates = arena_compile(arena, programs);
+    GPtrArray *fresh = g_ptr_array_new();
+    for (unsigned i = 0; i < candidates->len; i++) {
+        Candidate *candidate = candidates->pdata[i];
+        bool is_new = candidate && !candidate->is_measured;
+        bool is_late = is_new && fresh->len > 0 && clock_now() > arena->deadline;
+        if (candidate && !is_late && !is_hopeless(tournament, candidate) &&
+            arena_measure(arena, candidate))
+            attempt_at(tournament, first + i)->candidate = candidate;
+        if (is_new && candidate->is_measured)
+            g_ptr_array_add(fresh, candidate);
+    }
+    arena->progress.probes += candidates->len;
+    if (candidates->len)
+        tournament->attempt_seconds = (clock_now() - start) / candidates->len;
+    return fresh;
+}
+
+/* Every newcomer gets its first rounds. After those, any that are clearly behind the leader stop.
+ */
+static void run_heat(Tournament *tournament, GPtrArray *field) {
+    Arena *arena = tournament->arena;
+    g_autoptr(GPtrArray) pacers = g_ptr_array_new();
+    g_ptr_array_add(pacers, arena->baseline);
+    if (leader_of(tournament))
+        g_ptr_array_add(pacers, leader_of(tournament));
+    double affordable = RUNNING_SHARE * tournament->attempt_seconds * field->len /
+                        (arena->lap_seconds * (field->len + pacers->len));
+    unsigned rounds = meters_need_laps(&arena->meters) && field->len
+                          ? (unsigned)CLAMP(round(affordable), FEWEST_ROUNDS, MOST_ROUNDS)
+                          : 0;
+    g_ptr_array_extend(field, pacers, NULL, NULL);
+    for (unsigned round = 0; round < rounds && race_round(&arena->track, field); round++)
+        for (unsigned i = field->len - pacers->len; arena->goal->meter_count == 1 && i-- > 0;)
+            if (race_is_behind(&arena->track, field->pdata[i], pacers->pdata[pacers->len - 1],
+                               &arena->goal->tiers[0]))
+                g_ptr_array_remove_index(field, i);
+}
+
+static void note_progress(const Tournament *tournament, GArray *milestones) {
+    Arena *arena = tournament->arena;
+    Meter first = arena->goal->meters[0];
+    arena->progress.baseline = arena->usual.of[first];
+    arena->progress.best = leader_of(tournament)
+                               ? scores_at(arena, &attempt_at(tournament, 0)->differences).of[first]
+                               : arena->progress.baseline;
+    arena->workshop->project->options->watcher(&arena->progress);
+    g_array_append_vals(milestones,
+                        &(Milestone){clock_now() - arena->workshop->project->start,
+                                     arena->progress.probes, arena->progress.best},
+                        1);
+    g_debug("%ld probes, %u rounds, %.2f s each, best %.4f", arena->progress.probes,
+            arena->track.rounds, tournament->attempt_seconds,
+            arena->progress.best / arena->progress.baseline);
+}
+
+/* How many more can be compiled and run in what is left. */
+static unsigned room_for(const Tournament *tournament, Allowance allowance, unsigned wanted) {
+    const Arena *arena = tournament->arena;
+    double each = tournament->attempt_seconds + FEWEST_ROUNDS * arena->lap_seconds;
+    double fitting = (allowance.deadline - clock_now() - 2 * FEWEST_ROUNDS * arena->lap_seconds) /
+                     MAX(each, G_MINFLOAT);
+    return arena_must_stop(arena)
+               ? 0
+               : (unsigned)MAX(
+                     MIN(MIN(fitting, wanted), (double)(allowance.probes - arena->progress.probes)),
+                     0);
+}
+
+/* False if nothing new came of them. */
+static bool play(Tournament *tournament, GPtrArray *proposals, Allowance allowance,
+                 GArray *milestones) {
+    unsigned room = MAX(room_for(tournament, allowance, proposals->len),
+                        tournament->attempts->len == 0 && clock_now() < allowance.deadline &&
+                            !arena_must_stop(tournament->arena));
+    while (proposals->len > room)
+        g_free(g_ptr_array_steal_index(proposals, proposals->len - 1));
+    g_autoptr(GPtrArray) field = enter(tournament, proposals);
+    bool has_news = field->len > 0;
+    run_heat(tournament, field);
+    learn(tournament);
+    while (tournament->attempts->len > MOST_OBSERVED)
+        g_array_remove_index(tournament->attempts,
+                             random_below(tournament->random, MOST_OBSERVED) + 1);
+    note_progress(tournament, milestones);
+    return has_news;
+}
+
+static void attempt_clear(void *attempt) {
+    g_free(((Attempt *)attempt)->levels);
+}
+
+static void lesson_clear(void *lesson) {
+    g_free(((Lesson *)lesson)->what);
+}
+
+void standings_clear(Standings *standings) {
+    g_clear_pointer(&standings->finalists, g_ptr_array_unref);
+    g_clear_pointer(&standings->lessons, g_array_unref);
+    g_clear_pointer(&standings->scores, g_array_unref);
+}
+
+static Standings conclude(const Tournament *tournament) {
+    Standings standings = {g_ptr_array_new(), g_array_new(false, false, sizeof(Lesson)),
+                           g_array_new(false, false, sizeof(Values))};
+    g_array_set_clear_func(standings.lessons, lesson_clear);
+    for (unsigned i = 0; i < tournament->attempts->len && has_score(attempt_at(tournament, i));
+         i++) {
+        const Attempt *attempt = attempt_at(tournament, i);
+        Values scores = scores_at(tournament->arena, &attempt->differences);
+        g_array_append_val(standings.scores, scores);
+        if (standings.finalists->len < FINALISTS &&
+            !g_ptr_array_find(standings.finalists, attempt->candidate, NULL))
+            g_ptr_array_add(standings.finalists, attempt->candidate);
+    }
+    for (unsigned factor = 0; leader_of(tournament) && factor < tournament->factors->all->len;
+         factor++) {
+        for (unsigned level = 1; level < factor_at(tournament, factor)->levels; level++) {
+            Lesson lesson = {factors_describe(tournament->factors, factor, level),
+                             shift(tournament, (Values){0}, factor, level, 1, true)};
+            g_array_append_val(standings.lessons, lesson);
+        }
+    }
+    return standings;
+}
+
+Standings tournament_run(Arena *arena, const Factors *factors, Allowance allowance,
+                         GArray *milestones) {
+    const Options *options = arena->workshop->project->options;
+    g_autoptr(GRand) random = random_new(options->seed);
+    g_autoptr(GArray) attempts = g_array_new(false, false, sizeof(Attempt));
+    g_array_set_clear_func(attempts, attempt_clear);
+    Tournament tournament = {arena, factors, random, attempts};
+    for (unsigned i = 0; i < factors->open->len; i++)
+        tournament.attempt_seconds +=
+            ((const Unit *)factors->open->pdata[i])->seconds / options->jobs;
+    for (const Meter *meter = arena->goal->meters;
+         meter < arena->goal->meters + arena->goal->meter_count; meter++) {
+        tournament.effects[*meter] = effects_new();
+        for (unsigned factor = 0; factor < factors->all->len; factor++)
+            effects_add_factor(tournament.effects[*meter], factor_at(&tournament, factor)->levels,
+                               factor_at(&tournament, factor)->reach);
+    }
+    arena->deadline = allowance.deadline;
+    g_autoptr(GPtrArray) openings = list_openings(&tournament);
+    play(&tournament, openings, allowance, milestones);
+    bool is_last = false;
+    for (unsigned idle = 0; !is_last && attempts->len && room_for(&tournament, allowance, 1);) {
+        is_last = idle == PATIENCE ||
+                  room_for(&tournament, allowance, 2 * HEAT) < HEAT + G_N_ELEMENTS(FINAL_PRICES);
+        g_autoptr(GPtrArray) proposals = g_ptr_array_new();
+        for (unsigned i = 0; i < HEAT; i++) {
+            bool is_mean = is_last && i < G_N_ELEMENTS(FINAL_PRICES);
+            g_ptr_array_add(proposals,
+                            propose(&tournament, is_mean, is_mean ? FINAL_PRICES[i] : TRIAL_PRICE));
+        }
+        idle = play(&tournament, proposals, allowance, milestones) ? 0 : idle + 1;
+    }
+    Standings standings = conclude(&tournament);
+    for (Meter meter = 0; meter < METER_COUNT; meter++)
+        g_clear_pointer(&tournament.effects[meter], effects_free);
+    return standings;
+}
