@@ -46,6 +46,17 @@ def test_a_tuning_run_is_drawn(tuned):
     assert figures["Progress"][0][0] == {"x": 0, "y": total["baseline"]} and "mixed.c" in text
 
 
+def test_a_trade_off_front_is_drawn(project):
+    project.edit("Makefile", "-Oz", "-O3")
+    result = project.tune("--probes=20", "--limit=size=95%", objective="static-ops")
+    project.run("hone report")
+    text, figures = view(project, "front")
+    front, shipped, baseline, _, limit = figures["Trade-off front"]
+    assert len(front) == sum(candidate["front"] for candidate in result["candidates"]) > 1
+    assert shipped[0]["x"] == project.size("app") <= limit[0]["x"] < baseline[0]["x"]
+    assert "What each choice seemed to do to size" in figures and "Outcome: gain" in text
+
+
 def test_studies_are_drawn_and_names_stay_text(project):
     name = '</script><script>window.injected=1</script><img src=x onerror="window.injected=1">é'
     landscape = project.study("landscape", "--pool=classic:pon", "--length=4", f"--name={name}")

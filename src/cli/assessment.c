@@ -94,7 +94,8 @@ void assessment_print_notes(const Options *options, const Assessment *assessment
         printf("Training bias: the saving is %.1f points %s under --run than under --validate.\n",
                fabs(bias_of(assessment)), bias_of(assessment) >= 0 ? "higher" : "lower");
     if (options->runs && !assessment->has_profile && assessment->ending != ENDING_NO_TIME)
-        puts("No profile could be taken. Does the run execute this build's code, on this machine?");
+        puts("No profile was taken. That needs a run, on this machine, of this build's code for "
+             "Linux with a C library.");
     if (!assessment->compares_all)
         puts("The baseline's output differs from run to run, so only the check has tested it.");
 }
@@ -124,10 +125,10 @@ static json_t *json_figures(const Options *options, const GArray *figures) {
     return all;
 }
 
-static json_t *json_values(const Goal *goal, const Values *values, double scale) {
+static json_t *json_savings(const Goal *goal, const Values *values) {
     json_t *row = json_array();
     for (unsigned i = 0; i < goal->meter_count; i++)
-        json_array_append_new(row, json_score(scale * values->of[goal->meters[i]]));
+        json_array_append_new(row, json_score(-100 * values->of[goal->meters[i]]));
     return row;
 }
 
@@ -141,15 +142,22 @@ static bool dominates(const Goal *goal, const Values *ours, const Values *theirs
     return is_better;
 }
 
-static json_t *json_candidates(const Goal *goal, const GArray *scores) {
+static json_t *json_candidates(const Goal *goal, const Assessment *assessment) {
+    const GArray *scores = assessment->standings.differences;
     json_t *candidates = json_array();
     const Values *all = (const Values *)scores->data;
     for (const Values *one = all; one < all + scores->len; one++) {
         bool is_on_front = true;
         for (const Values *other = all; is_on_front && other < all + scores->len; other++)
             is_on_front = !dominates(goal, other, one);
-        json_array_append_new(candidates, json_pack("{so sb}", "scores", json_values(goal, one, 1),
-                                                    "front", is_on_front));
+        json_t *row = json_array();
+        for (unsigned i = 0; i < goal->meter_count; i++) {
+            Figure figure = g_array_index(assessment->figures, Figure, i);
+            figure.difference.middle = one->of[figure.meter];
+            json_array_append_new(row, json_score(figure_tuned(&figure)));
+        }
+        json_array_append_new(candidates,
+                              json_pack("{so sb}", "scores", row, "front", is_on_front));
     }
     return candidates;
 }
@@ -160,13 +168,13 @@ json_t *assessment_describe(const Options *options, const Assessment *assessment
         const Lesson *lesson = &g_array_index(assessment->standings.lessons, Lesson, i);
         json_array_append_new(effects,
                               json_pack("{so so}", "what", json_text(lesson->what), "saved_percent",
-                                        json_values(&options->goal, &lesson->difference, -100)));
+                                        json_savings(&options->goal, &lesson->difference)));
     }
     return json_pack("{ss so so so so so sb sb sb}", "ending", ENDINGS[assessment->ending].name,
                      "measures", json_figures(options, assessment->figures), "validation",
                      json_figures(options, assessment->validation), "training_bias",
                      json_score(bias_of(assessment)), "candidates",
-                     json_candidates(&options->goal, assessment->standings.scores), "effects",
-                     effects, "profiled", assessment->has_profile, "relinked", assessment->relinks,
-                     "output_compared", options->runs && assessment->compares_all);
+                     json_candidates(&options->goal, assessment), "effects", effects, "profiled",
+                     assessment->has_profile, "relinked", assessment->relinks, "output_compared",
+                     options->runs && assessment->compares_all);
 }

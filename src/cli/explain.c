@@ -24,6 +24,9 @@ static void print_explanation(const Explanation *explanation) {
            terminal_style(STYLE_PLAIN), target, entry->baseline, entry->score);
     if (explanation->findings->len == 0)
         puts("  Compiled plainly.");
+    else if (!explanation->is_unitwise)
+        puts("  These scores are the whole program's. `hone report` shows what each choice seemed "
+             "to do.");
     else if (!explanation->measured)
         puts("  The store lacks this unit, so nothing is measured: run `hone tune` here first.");
     for (unsigned i = 0; i < explanation->findings->len; i++)

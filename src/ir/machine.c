@@ -161,6 +161,8 @@ Machine *machine_new(const Target *target, GError **error) {
     LLVMPassBuilderOptionsSetLoopInterleaving(machine->tuning, target->unroll_loops);
     LLVMPassBuilderOptionsSetLoopVectorization(machine->tuning, target->vectorize_loops);
     LLVMPassBuilderOptionsSetSLPVectorization(machine->tuning, target->vectorize_slp);
+    /* A module can have only one, so it is a step of its own. */
+    LLVMPassBuilderOptionsSetCallGraphProfile(machine->tuning, false);
     return machine;
 }
 

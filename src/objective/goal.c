@@ -118,6 +118,12 @@ char *goal_format(const Goal *goal) {
             separator = "+";
         }
     }
+    for (Meter meter = 0; meter < METER_COUNT; meter++) {
+        const Limit *limit = &goal->limits[meter];
+        if (limit->text)
+            g_string_append_printf(text, ";%s=%.9g%s", OBJECTIVES[meter]->name, limit->most,
+                                   limit->is_relative ? "x" : "");
+    }
     return g_string_free(text, false);
 }
 

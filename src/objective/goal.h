@@ -25,7 +25,7 @@ bool goal_read(const char *text, Goal *goal, GError **error);
 /* `size=64KiB`, `speed=105%` or `speed=+5%`. The goal borrows the text. */
 bool goal_read_limit(const char *text, Goal *goal, GError **error);
 
-/* Its tiers as one word. The caller frees it. */
+/* As one word, with each limit after a `;`. The caller frees it. */
 char *goal_format(const Goal *goal);
 
 bool goal_has(const Goal *goal, Meter meter);

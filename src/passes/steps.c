@@ -5,8 +5,8 @@
 #include "passes/step.h"
 
 extern const Step step_minsize, step_outline, step_roll, step_attributes, step_merge_tails,
-    step_narrow_tables, step_arrange, step_confine, step_rebase, step_recompute, step_return_early,
-    step_share, step_slide, step_temper, step_unselect, step_weigh;
+    step_narrow_tables, step_arrange, step_confine, step_rebase, step_recompute, step_retune,
+    step_return_early, step_share, step_slide, step_temper, step_unselect, step_weigh;
 extern const Step step_assertions, step_clean, step_coalesce, step_lazy_motion,
     step_number_extended, step_number_local, step_number_partition, step_number_scc,
     step_partial_redundancy, step_peel, step_rename, step_strength;
@@ -40,9 +40,9 @@ extern const Step step_assertions, step_clean, step_coalesce, step_lazy_motion,
                    OPTION("vectorizer-maximize-bandwidth", "true"),                                \
                    OPTION("jump-threading-threshold", "0 24"),                                     \
                    OPTION("two-entry-phi-node-folding-threshold", "0 10"),                         \
-                   OPTION("enable-gvn-hoist", "true"),                                             \
-                   OPTION("disable-chr", "true"),                                                  \
-                   OPTION("pgso", "false")}
+                   OPTION("unswitch-threshold", "0 400"),                                          \
+                   OPTION("unroll-runtime-multi-exit", "true"),                                    \
+                   OPTION("phi-node-folding-threshold", "0 6")}
 
 static const Step *const STEPS[] = {
     /* LLVM's scalar passes. */
@@ -156,6 +156,8 @@ static const Step *const STEPS[] = {
          "cgscc(argpromotion)", .scope = SCOPE_MODULE),
     STEP("called-value-propagation", "Finds the targets of indirect calls", {1},
          .scope = SCOPE_MODULE),
+    STEP("cg-profile", "Tells the linker which functions to put side by side", {0},
+         "cg-profile<in-lto-post-link>", .scope = SCOPE_MODULE),
     STEP("constmerge", "Merges equal constants", {0, 0, 0, 2}, .scope = SCOPE_MODULE),
     STEP("deadargelim", "Removes unused arguments and results", {3, 0, 0, 3},
          .scope = SCOPE_MODULE),
@@ -193,6 +195,7 @@ static const Step *const STEPS[] = {
     &step_confine,
     &step_rebase,
     &step_recompute,
+    &step_retune,
     &step_return_early,
     &step_outline,
     &step_roll,

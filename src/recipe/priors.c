@@ -59,7 +59,7 @@ const char SPEED_KNOBS[] = "knobs disable-lsr=false disable-cgp=false "
                            "disable-constant-hoisting=false profile-guided-section-prefix=false";
 
 const char *const PRIOR_PIPELINES[] = {"pgo-icall-prom stock-fast", "pgo-icall-prom stock",
-                                       "pgo-icall-prom stock-fast stock",
+
                                        "pgo-icall-prom stock stock-fast", NULL};
 
 const char PRIOR_SPEED_KNOBS[] =

@@ -95,19 +95,57 @@ function counts(figures, caption, x, y, values, label = String) {
     });
 }
 
+function drawProgress(figures, { progress, unit }) {
+    chart(figures, "Progress", {
+        type: "scatter",
+        datasets: [{ data: progress.map(({ probes, best }) => ({ x: probes, y: best })), showLine: true, stepped: true, pointRadius: 1 }],
+        x: { text: "probes" }, y: { text: `best so far, in ${unit}` },
+    });
+}
+
+const effortOf = (result) => (
+    `${number(result.probes)} probes of ${result.search} in the ${result.pool} pool, in ${result.seconds.toFixed(0)} s.`);
+
+// The first objective against another.
+function drawFront(figures, { measures, candidates, ending }, index) {
+    const [first, other] = [measures[0], measures[index]];
+    const points = (chosen) => chosen.map(({ scores }) => ({ x: scores[index], y: scores[0] })).sort((a, b) => a.x - b.x);
+    const mark = (label, key, pointStyle) => ({ label, data: [{ x: other[key], y: first[key] }], pointStyle, pointRadius: 8, order: -1 });
+    const heights = [first.baseline, ...candidates.map(({ scores }) => scores[0])];
+    const limit = [Math.min(...heights), Math.max(...heights)].map((y) => ({ x: other.limit, y }));
+    chart(figures, `Trade-off front: ${first.objective} against ${other.objective}`, {
+        type: "scatter",
+        datasets: [
+            { label: "front", data: points(candidates.filter(({ front }) => front)), showLine: measures.length === 2, stepped: true, pointRadius: 4 },
+            mark(["gain", "kept"].includes(ending) ? "shipped" : "best tried", "tuned", "rectRot"), mark("baseline", "baseline", "triangle"),
+            { label: "others", data: points(candidates.filter(({ front }) => !front)), backgroundColor: "#bbb", borderColor: "#bbb" },
+            ...(other.limit === null ? [] : [{ label: "limit", data: limit, showLine: true, borderDash: [6, 4], pointRadius: 0, pointStyle: "line" }])],
+        x: { text: `${other.objective}, in ${other.unit}` }, y: { text: `${first.objective}, in ${first.unit}` },
+    });
+}
+
+function drawProgram(result) {
+    const { measures } = result;
+    const saved = (ratio) => (ratio === null ? "" : percent(1 - ratio, 1));
+    const row = (measure, remark) => [`${measure.objective}${remark}, in ${measure.unit}`, number(measure.baseline), number(measure.tuned),
+        saved(measure.ratio), measure.pairs ? `${saved(measure.interval[1])} to ${saved(measure.interval[0])}` : "exact"];
+    const figures = section(`Tuning for ${result.objective}`, `${effortOf(result)} Outcome: ${result.ending}.`, [
+        ["objective", "baseline", ["gain", "kept"].includes(result.ending) ? "tuned" : "best tried", "saved", "95% interval"],
+        ...measures.map((measure) => row(measure, "")), ...(result.validation ?? []).map((measure) => row(measure, " under --validate"))]);
+    measures.slice(1).forEach((_, index) => drawFront(figures, result, index + 1));
+    drawProgress(figures, result);
+    measures.forEach(({ objective }, index) => ranking(figures, `What each choice seemed to do to ${objective}`, "% saved, by the search's model",
+        result.effects.map(({ what, saved_percent: percents }) => [what, percents[index]])));
+}
+
 function drawTuning(result) {
     const { total, unit, files } = result;
     const row = (name, { baseline, tuned }) => [name, number(baseline), number(tuned), percent(baseline - tuned, baseline)];
     const figures = section(
-        `Tuning for ${result.objective}`,
-        `${number(result.probes)} probes of ${result.search} in the ${result.pool} pool, in ${result.seconds.toFixed(0)} s.`,
+        `Tuning for ${result.objective}`, effortOf(result),
         [[unit, "baseline", "tuned", "saved"], ...files.map((file) => row(file.source, file)), row("total", total),
             ...result.images.map((image) => row(`${image.path} (linked)`, image))]);
-    chart(figures, "Progress", {
-        type: "scatter",
-        datasets: [{ data: result.progress.map(({ probes, best }) => ({ x: probes, y: best })), showLine: true, stepped: true, pointRadius: 1 }],
-        x: { text: "probes" }, y: { text: `best so far, in ${unit}` },
-    });
+    drawProgress(figures, result);
     ranking(figures, "Gain per file", `${unit} saved`, files.map((file) => [file.source, file.baseline - file.tuned]));
     ranking(figures, "Gain per function", `${unit} saved; inlining and outlining move them between functions`,
         files.flatMap((file) => file.functions.map(({ name, baseline, tuned }) => [name, baseline - tuned])));
@@ -252,7 +290,7 @@ function drawScores(result) {
 
 const results = JSON.parse(document.getElementById("results").textContent);
 const ofKind = (...kinds) => results.filter((result) => kinds.includes(result.kind));
-ofKind("tune").forEach(drawTuning);
+ofKind("tune").forEach((result) => (result.measures ? drawProgram : drawTuning)(result));
 groupBy(ofKind("enumerate", "landscape"), (result) => `${result.pool} at length ${result.length}, for ${result.objective}`)
     .forEach((group, title) => drawSpace(title, group));
 ofKind("landscape").filter((result) => result.best).forEach(drawLandscape);

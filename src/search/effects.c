@@ -3,6 +3,8 @@
  * their interactions and the luck of layout, has a heavy-tailed distribution of unknown width. */
 #include "search/effects.h"
 
+#include "search/interval.h"
+
 #include <math.h>
 
 /* The prior. Each kind of effect is normal; sizes are in reaches. The compiler's own choices are
@@ -19,10 +21,15 @@ static const double FIRST_SCATTER = 0.01;
 static const unsigned SCATTER_WEIGHT = 4;
 static const unsigned DEGREES = 4;
 
+/* Reaches suit observations whose middle half spans this much, and grow with a wider span. */
+static const double USUAL_SPAN = 0.025;
+static const double LARGEST_SCALE = 3;
+
 enum { SETTLING_SWEEPS = 100, AVERAGING_SWEEPS = 400, DRAWING_SWEEPS = 10 };
 
 typedef struct {
     double reach;
+    double rarity; /* What its chances of not being nil are multiplied by. */
     double value;
     double sum;
     GArray *rows; /* unsigned: the observations that have it. */
@@ -40,6 +47,7 @@ struct Effects {
     GArray *firsts; /* unsigned: for each factor, where level 1 is among them. */
     GArray *rows;
     double scatter;
+    double scale;    /* Of all reaches. */
     unsigned sweeps; /* In each `sum`. */
 };
 
@@ -47,9 +55,10 @@ static void effect_clear(void *effect) {
     g_array_unref(((Effect *)effect)->rows);
 }
 
-static void add_effect(Effects *effects, double reach) {
-    g_array_append_vals(effects->all,
-                        &(Effect){reach, .rows = g_array_new(false, false, sizeof(unsigned))}, 1);
+static void add_effect(Effects *effects, double reach, double rarity) {
+    g_array_append_vals(
+        effects->all, &(Effect){reach, rarity, .rows = g_array_new(false, false, sizeof(unsigned))},
+        1);
 }
 
 Effects *effects_new(void) {
@@ -58,7 +67,7 @@ Effects *effects_new(void) {
                          g_array_new(false, false, sizeof(unsigned)),
                          g_array_new(false, false, sizeof(Row)), FIRST_SCATTER};
     g_array_set_clear_func(effects->all, effect_clear);
-    add_effect(effects, 1);
+    add_effect(effects, 1, 1);
     return effects;
 }
 
@@ -72,7 +81,7 @@ void effects_free(Effects *effects) {
 void effects_add_factor(Effects *effects, unsigned levels, double reach) {
     g_array_append_val(effects->firsts, effects->all->len);
     for (unsigned level = 1; level < levels; level++)
-        add_effect(effects, reach);
+        add_effect(effects, reach, MIN(1, 2.0 / (levels - 1)));
 }
 
 static Effect *effect_at(const Effects *effects, unsigned factor, unsigned level) {
@@ -92,16 +101,16 @@ static double draw_chi_squared(GRand *random, unsigned degrees) {
 }
 
 /* Given all the other effects, the observations give this one a precision and a weighted sum. */
-static double draw_value(double reach, double precision, double sum, GRand *random) {
+static double draw_value(double reach, double rarity, double precision, double sum, GRand *random) {
     double best = -INFINITY, value = 0;
     for (size_t kind = 0; kind < G_N_ELEMENTS(KINDS); kind++) {
         double mean = KINDS[kind].mean * reach;
         double prior = pow(KINDS[kind].deviation * reach, -2);
         double after = (sum + prior * mean) / (precision + prior);
-        double evidence =
-            log(KINDS[kind].chance) + (log(prior / (precision + prior)) +
-                                       after * after * (precision + prior) - mean * mean * prior) /
-                                          2;
+        double evidence = log(KINDS[kind].chance * (kind ? rarity : 1)) +
+                          (log(prior / (precision + prior)) + after * after * (precision + prior) -
+                           mean * mean * prior) /
+                              2;
         /* With Gumbel noise, the largest is drawn in proportion to its probability. */
         evidence -= log(-log(g_rand_double_range(random, G_MINDOUBLE, 1)));
         if (evidence > best) {
@@ -112,14 +121,15 @@ static double draw_value(double reach, double precision, double sum, GRand *rand
     return value;
 }
 
-static void draw_effect(Effect *effect, Row *rows, GRand *random) {
+static void draw_effect(Effect *effect, double scale, Row *rows, GRand *random) {
     const unsigned *own = (const unsigned *)effect->rows->data;
     double precision = 0, sum = 0;
     for (unsigned i = 0; i < effect->rows->len; i++) {
         precision += rows[own[i]].weight;
         sum += rows[own[i]].weight * (rows[own[i]].residual + effect->value);
     }
-    double change = draw_value(effect->reach, precision, sum, random) - effect->value;
+    double change =
+        draw_value(scale * effect->reach, effect->rarity, precision, sum, random) - effect->value;
     for (unsigned i = 0; i < effect->rows->len; i++)
         rows[own[i]].residual -= change;
     effect->value += change;
@@ -148,10 +158,22 @@ static void sweep(Effects *effects, unsigned times, GRand *random) {
     for (unsigned time = 0; time < times; time++) {
         draw_scatter(effects, random);
         for (unsigned i = 0; i < effects->all->len; i++)
-            draw_effect(&g_array_index(effects->all, Effect, i), (Row *)effects->rows->data,
-                        random);
+            draw_effect(&g_array_index(effects->all, Effect, i), effects->scale,
+                        (Row *)effects->rows->data, random);
     }
     effects->sweeps += times;
+}
+
+static double scale_for(const GArray *observations) {
+    g_autoptr(GArray) values = g_array_new(false, false, sizeof(double));
+    for (unsigned row = 0; row < observations->len; row++)
+        g_array_append_val(values, g_array_index(observations, Observation, row).value);
+    if (values->len == 0)
+        return 1;
+    median_of(values);
+    double span = g_array_index(values, double, 3 * values->len / 4) -
+                  g_array_index(values, double, values->len / 4);
+    return CLAMP(span / USUAL_SPAN, 1, LARGEST_SCALE);
 }
 
 void effects_observe(Effects *effects, const GArray *observations, GRand *random) {
@@ -171,6 +193,7 @@ void effects_observe(Effects *effects, const GArray *observations, GRand *random
                                    row);
     }
     effects->scatter = 1;
+    effects->scale = scale_for(observations);
     sweep(effects, SETTLING_SWEEPS, random);
     for (unsigned i = 0; i < effects->all->len; i++)
         all[i].sum = 0;

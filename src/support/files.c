@@ -71,9 +71,9 @@ bool file_copy(const char *from, const char *to, GError **error) {
 
 bool file_copy_with_mode(const char *from, const char *to, GError **error) {
     struct stat status;
-/* A file that replaces another is synced to the disk, which takes far longer. */
-unlink(to);
-return file_copy(from, to, error) &&
+    /* A file that replaces another is synced to the disk, which takes far longer. */
+    unlink(to);
+    return file_copy(from, to, error) &&
            ((stat(from, &status) == 0 && chmod(to, status.st_mode) == 0) ||
             fail(error, ERROR_FAILED, "cannot write %s: %s", to, g_strerror(errno)));
 }

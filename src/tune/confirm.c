@@ -208,17 +208,23 @@ static bool ensure_lock(const char *path, GError **error) {
     return g_file_test(path, G_FILE_TEST_EXISTS) || g_file_set_contents(path, text, -1, error);
 }
 
-static bool reconsider(Trials *trials, GError **error) {
-    const Confirmation *confirmation = trials->confirmation;
-    bool is_whole = true;
+static bool is_all_shipped(const Trials *trials) {
     for (unsigned i = 0; i < trials->units->len; i++) {
         const Unit *unit = trials->units->pdata[i];
-        is_whole &= !unit->found.text || unit->shipped;
+        if (unit->found.text && !unit->shipped)
+            return false;
     }
-    if (is_whole)
-        return true;
-    trials->has_built = trials->is_current = false;
-    return confirmation->reconsider(confirmation->data, error);
+    return true;
+}
+
+static bool reconsider(Trials *trials, GError **error) {
+    const Confirmation *confirmation = trials->confirmation;
+    while (!is_all_shipped(trials)) {
+        trials->has_built = trials->is_current = false;
+        if (!confirmation->reconsider(confirmation->data, error) || !admit_all(trials, true, error))
+            return false;
+    }
+    return true;
 }
 
 bool confirm(Confirmation *confirmation, GError **error) {

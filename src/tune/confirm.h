@@ -9,7 +9,7 @@ typedef struct {
     Progress progress;
     bool is_disturbed; /* The build in place is some candidate's. */
     /* For finalists that were measured together, and so stand or fall together: told when some have
-     * been set back, to clear `shipped` for the rest if they no longer gain. Otherwise NULL. */
+     * been set back, to name the next to try as `found`, with none `shipped`. Otherwise NULL. */
     bool (*reconsider)(void *data, GError **error);
     void *data;
 } Confirmation;

@@ -2,6 +2,7 @@
  * slice unless they need a run, and everything else on the whole unit. */
 #include "tune/explain.h"
 
+#include "recipe/hints.h"
 #include "support/interrupt.h"
 
 /* What to score for one finding. */
@@ -65,6 +66,20 @@ static void list_inlining(const Inquiry *inquiry) {
     }
 }
 
+static void list_marks(const Inquiry *inquiry) {
+    FOR_EACH_NODE (node, inquiry->recipe->hints) {
+        Knockout knockout = {recipe_copy(inquiry->recipe)};
+        g_tree_remove(knockout.recipe->hints, g_tree_node_key(node));
+        GString *text = g_string_new(NULL);
+        hint_write(g_tree_node_key(node), g_tree_node_value(node), text);
+        add(inquiry, (Finding){"hint", NULL, g_string_free(text, false)}, &knockout);
+    }
+    int counted = g_tree_nnodes(inquiry->recipe->profile);
+    if (counted > 0)
+        add(inquiry, (Finding){"profile", NULL, g_strdup_printf("of %d functions", counted)},
+            &(Knockout){0});
+}
+
 static void add_function(const Inquiry *inquiry, Finding finding, Knockout knockout) {
     if (inquiry->judge->run) {
         knockout.recipe = recipe_copy(inquiry->recipe);
@@ -124,6 +139,7 @@ static Explanation *inquire(const Judge *judge, const Unit *unit, const Recipe *
     for (Part part = 0; part < PART_COUNT; part++)
         list_part(&inquiry, part);
     list_inlining(&inquiry);
+    list_marks(&inquiry);
     list_functions(&inquiry, slices);
     bool measured = slices || judge->run;
     if (measured)
@@ -137,11 +153,15 @@ static Explanation *explain_entry(Prober *prober, const Lock *lock, const Entry 
     if (!recipe)
         return NULL;
     prober->objective = objective_find(entry->objective);
+    bool is_unitwise = false;
+    for (Meter meter = 0; meter < METER_STACK; meter++)
+        is_unitwise |= prober->objective == OBJECTIVES[meter];
     g_autoptr(Unit) unit =
-        prober->objective ? unit_restore(prober->store, entry, lock->path, folder) : NULL;
+        is_unitwise ? unit_restore(prober->store, entry, lock->path, folder) : NULL;
     Judge judge = unit ? judge_recall(prober, unit) : (Judge){prober};
     Explanation *explanation = inquire(&judge, unit, recipe);
     explanation->entry = entry;
+    explanation->is_unitwise = is_unitwise;
     return explanation;
 }
 

@@ -4,7 +4,7 @@
 #include "tune/judge.h"
 
 typedef struct {
-    const char *part; /* A part's name, "inline" or "function". */
+    const char *part; /* A part's name, "inline", "hint", "profile" or "function". */
     char *function;   /* For a step of one function's own; otherwise NULL. */
     char *what;       /* The step, knob or call site; NULL for all of a function's own steps. */
     Score worth;      /* SCORE_FAILED if the recipe cannot ship without it. */
@@ -14,6 +14,7 @@ typedef struct {
     const Entry *entry;
     bool measured;    /* False if the store lacks the unit: every worth is then NAN. */
     GArray *findings; /* Finding, in the recipe's order. */
+    bool is_unitwise; /* Otherwise only whole builds could measure it. */
 } Explanation;
 
 /* An Explanation for each of the entries, which are the lock's. The array owns them. */

@@ -1,8 +1,6 @@
 /* The file is sparse, and only the counters in use are ever touched. */
 #include "tune/tally.h"
 
-
-
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>

@@ -5,12 +5,13 @@
 #include "tune/program/arena.h"
 
 typedef enum {
-    FACTOR_START,    /* A unit's recipe is the one found for it alone, or the stock pipeline's. */
-    FACTOR_PIPELINE, /* Which steps take the whole unit. */
-    FACTOR_PROFILE,  /* Whether they are given the profile. */
-    FACTOR_SMALL,    /* How much of the cold code is compiled for size. */
-    FACTOR_FAST,     /* How much of the hot code is compiled for speed. */
-    FACTOR_OPTION,   /* A parameter of the stock pipeline. */
+    FACTOR_START,     /* A unit's recipe is the one found for it alone, or the stock pipeline's. */
+    FACTOR_PIPELINE,  /* Which steps take the whole unit. */
+    FACTOR_PROFILE,   /* Whether they are given the profile. */
+    FACTOR_SMALL,     /* How much of the cold code is compiled for size. */
+    FACTOR_FAST,      /* How much of the hot code is compiled for speed. */
+    FACTOR_PROCESSOR, /* Whose costs it is compiled for. */
+    FACTOR_OPTION,    /* A parameter of the stock pipeline. */
     FACTOR_KNOB,
     FACTOR_SITE,
     FACTOR_HINT,
@@ -46,6 +47,9 @@ typedef struct {
 Factors *factors_new(const Arena *arena, const GPtrArray *profiles);
 void factors_free(Factors *factors);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Factors, factors_free)
+
+/* The step of FACTOR_PROCESSOR. */
+#define PROCESSOR_STEP "retune"
 
 /* Lets a function take these steps, as one more level. */
 void factors_offer_steps(Factors *factors, const Unit *unit, const char *function,

@@ -20,6 +20,9 @@ static const double RACE_SHARE = 0.17;
 static const unsigned FEWEST_ROUNDS = 10, USUAL_ROUNDS = 40, MOST_ROUNDS = 200;
 enum { USUAL_RACE_RUNS = 120, MOST_RACE_RUNS = 400 };
 
+/* Of those three, what the search may have on a quiet machine. */
+static const double SPARE_SHARE = 0.55;
+
 /* Parts of the search for the units alone: when their objective is the only one, the first, or
  * neither. */
 static const double ONLY_SHARE = 0.95;
@@ -27,7 +30,7 @@ static const double FIRST_SHARE = 0.5;
 static const double OTHER_SHARE = 0.2;
 
 /* For ranking passes on hot functions; in probes if there is no budget. */
-static const double FUNCTIONS_SHARE = 0.05;
+static const double FUNCTIONS_SHARE = 0.03;
 enum { FUNCTIONS_PROBES = 10 };
 
 typedef struct {
@@ -42,7 +45,8 @@ typedef struct {
     unsigned verdict_rounds;
     unsigned validation_rounds;
     double race_seconds;
-    double end; /* Of all runs, by clock_now. */
+    double last_seconds; /* For that and all later runs. */
+    double end;          /* Of all runs, by clock_now. */
 } Plan;
 
 static double seconds_of_round(const Plan *plan, const Runner *runner, unsigned runs) {
@@ -85,8 +89,9 @@ static Allowance plan_budget(Plan *plan, double inspecting) {
     plan->validation_rounds = count_rounds(plan, VALIDATION_SHARE * left, validation);
     plan->race_seconds =
         MIN(RACE_SHARE * left, (plan->result->budget > 0 ? MOST_RACE_RUNS : USUAL_RACE_RUNS) * lap);
-    allowance.deadline -=
+    plan->last_seconds =
         plan->race_seconds + plan->verdict_rounds * verdict + plan->validation_rounds * validation;
+    allowance.deadline -= plan->last_seconds;
     return allowance;
 }
 
@@ -152,21 +157,27 @@ static bool search(Plan *plan, Allowance allowance, GError **error) {
     g_autoptr(Factors) factors = factors_new(arena, profiles);
     Allowance ranking = {allowance_share(allowance, FUNCTIONS_SHARE).deadline,
                          MIN(allowance.probes, G_MAXINT) * FUNCTIONS_PROBES};
-    if (profiles->len && !factors->starts_alone)
+    if (!factors->starts_alone && (options->runs || options->measure))
         seeds_search_functions(factors, plan->method, ranking);
     arena->meters.prefers_cycles = !plan->project->prober->is_threaded;
     arena->progress.activity = "trying candidates";
     Standings *standings = &plan->assessment->standings;
-    *standings = tournament_run(arena, factors, allowance, plan->result->milestones);
+    *standings = tournament_run(
+        arena, factors, allowance,
+        plan->verdict_rounds > 2 * FEWEST_ROUNDS ? SPARE_SHARE * plan->last_seconds : 0,
+        plan->result->milestones);
+    double left =
+        plan->last_seconds > 0 ? CLAMP((plan->end - clock_now()) / plan->last_seconds, 0, 1) : 1;
+    plan->race_seconds *= left;
+    plan->verdict_rounds = MAX((unsigned)(left * plan->verdict_rounds), FEWEST_ROUNDS);
+    plan->validation_rounds = MAX((unsigned)(left * plan->validation_rounds), FEWEST_ROUNDS);
     if (locked && !g_ptr_array_find(standings->finalists, locked, NULL))
         g_ptr_array_add(standings->finalists, locked);
     plan->result->probes = arena->progress.probes;
     if (!go_on(plan, error))
         return false;
     arena->progress.activity = "racing the finalists";
-    arena->deadline =
-        MIN(MAX(clock_now(), options->budget > 0 ? allowance.deadline : 0) + plan->race_seconds,
-            clock_now() + 2 * plan->race_seconds);
+    arena->deadline = clock_now() + plan->race_seconds;
     verdict_rank(arena, standings->finalists);
     return go_on(plan, error);
 }
@@ -201,10 +212,9 @@ static bool judge(Plan *plan, Candidate *challenger, GError **error) {
     bool lacks_runs = (!challenger && !plan->result->probes) ||
                       (pairs > 0 && pairs < FEWEST_PAIRS) ||
                       isnan(g_array_index(assessment->figures, Figure, 0).difference.middle);
-    assessment->ending = plan->winner == plan->arena->baseline
-                             ? (lacks_runs ? ENDING_NO_TIME : ENDING_NO_GAIN)
-                         : plan->winner == plan->holder ? ENDING_KEPT
-                                                        : ENDING_GAIN;
+    assessment->ending = plan->winner == plan->holder ? ENDING_KEPT : ENDING_GAIN;
+    if (plan->winner == plan->arena->baseline)
+        assessment->ending = lacks_runs ? ENDING_NO_TIME : ENDING_NO_GAIN;
     return go_on(plan, error);
 }
 
@@ -253,6 +263,7 @@ static void nominate(const Plan *plan) {
     }
 }
 
+/* What is left may be worth less than the baseline, or than the lock that it would replace. */
 static bool reconsider(void *data, GError **error) {
     Plan *plan = data;
     const GPtrArray *units = plan->project->units;
@@ -262,7 +273,7 @@ static bool reconsider(void *data, GError **error) {
         if (((const Unit *)units->pdata[i])->shipped)
             recipes->pdata[i] = recipe_copy(plan->winner->recipes->pdata[i]);
     Candidate *rest = arena_enter(plan->arena, recipes);
-    plan->holder = plan->holder == plan->winner ? NULL : plan->holder;
+    plan->winner->entrant.has_failed = true;
     plan->arena->deadline = G_MAXDOUBLE;
     if (!judge(plan, rest, error) || !validate(plan, error))
         return false;

@@ -111,7 +111,7 @@ void seeds_search_functions(Factors *factors, const Method *method, Allowance al
                  milestones,
                  HOT_SHARE * factors->heat};
     g_mutex_init(&hunt.mutex);
-    prober->objective = &objective_proxy;
+    prober->objective = factors->profiles->len ? &objective_proxy : OBJECTIVES[METER_ESTIMATE];
     prober->deadline = allowance.deadline;
     stage_functions(&hunt, allowance);
     prober->deadline = G_MAXDOUBLE;

@@ -8,6 +8,6 @@
  * one unit, or with a classic pool for the whole goal. Returns its probes, or -1 if it fails. */
 long seeds_search_units(Arena *arena, const Method *method, Allowance allowance, GError **error);
 
-/* Searches the order of further passes on each hot function by the profile alone, and offers the
- * best as factors. */
+/* Searches the order of further passes on each hot function by an estimate of its operations, and
+ * offers the best as factors. */
 void seeds_search_functions(Factors *factors, const Method *method, Allowance allowance);

@@ -29,6 +29,12 @@ static Gene gene_of(const char *text) {
     return gene;
 }
 
+static Gene processor(unsigned level) {
+    Gene gene = gene_of(PROCESSOR_STEP);
+    gene.values[0] = (uint8_t)level;
+    return gene;
+}
+
 static Gene temper(const Factors *factors, unsigned parameter, unsigned level) {
     Gene gene = gene_of("temper");
     double share =
@@ -46,6 +52,9 @@ static Recipe *start_from_stock(const Factors *factors, const uint8_t *levels, c
     Recipe *recipe = starts_for_speed(level_of(factors, levels, FACTOR_PIPELINE, NULL));
     if (factors->profiles->len && !level_of(factors, levels, FACTOR_PROFILE, NULL))
         recipe_set_profile(recipe, factors->profiles->pdata[unit->number]);
+    /* Only clang's own assembler knows what that step writes. */
+    if (g_tree_nnodes(recipe->profile) > 0 && !unit->job->emits_assembly)
+        sequence_append(&recipe->parts[PART_FINISH], gene_of("cg-profile"));
     unsigned small = level_of(factors, levels, FACTOR_SMALL, NULL);
     unsigned fast = level_of(factors, levels, FACTOR_FAST, NULL);
     if (small)
@@ -63,6 +72,8 @@ static void set_option(Recipe *recipe, unsigned which, unsigned level) {
 }
 
 static void set(Recipe *recipe, const Factor *factor, unsigned level) {
+    if (factor->kind == FACTOR_PROCESSOR)
+        sequence_insert(&recipe->parts[PART_MODULE], 0, processor(level));
     if (factor->kind == FACTOR_OPTION)
         set_option(recipe, factor->which, level);
     if (factor->kind == FACTOR_KNOB)
@@ -125,6 +136,10 @@ char *factors_describe(const Factors *factors, unsigned index, unsigned level) {
     case FACTOR_SMALL:
     case FACTOR_FAST:
         gene = temper(factors, factor->kind == FACTOR_SMALL ? SMALL_BELOW : FAST_FROM, level);
+        step_write(&gene, text);
+        break;
+    case FACTOR_PROCESSOR:
+        gene = processor(level);
         step_write(&gene, text);
         break;
     case FACTOR_OPTION:

@@ -17,6 +17,9 @@ enum { PATIENCE = 8 };
 /* Seconds of running for each second of compiling. */
 static const double RUNNING_SHARE = 0.8;
 
+/* A standard error that is lost in the luck of layout, so that more runs would teach nothing. */
+static const double SMALL_ERROR = 0.006;
+
 static const double LIMIT_MARGIN = 0.01;
 
 /* What a level must promise, in its factor's reaches, to be tried; and to be set in the finalists
@@ -24,8 +27,19 @@ static const double LIMIT_MARGIN = 0.01;
 static const double TRIAL_PRICE = 0.1;
 static const double FINAL_PRICES[] = {0.1, 0.3, 0.02};
 
-/* A candidate that executes this much more than the leader, by its profile, is not run. */
-static const double HOPELESS_PROXY = 1.3;
+/* The part of the search that only draws from the model. After it more and more candidates come
+ * from so many of the best, with this part of the model's changes. */
+static const double EXPLORING_SHARE = 0.3;
+static const double NEARBY_SHARE = 0.3;
+enum { PARENTS = 4 };
+
+/* With no more noise than this in a run, the search takes all the spare time. With twice as much it
+ * takes none. */
+static const double LITTLE_NOISE = 0.015;
+
+/* A candidate that executes this much more than the leader, by its profile, is not run, if runs
+ * cost more than compiling. */
+static const double HOPELESS_PROXY = 1.5;
 
 /* What the model is told of one that fails or is not run, against the leader; and how surely. */
 static const double FAILURE_LOSS = 0.1;
@@ -45,6 +59,7 @@ typedef struct {
     GRand *random;
     GArray *attempts; /* The best first, after each heat. */
     Effects *effects[METER_COUNT];
+    double noise;           /* Of one run, for the noisiest objective; 0 until it is known. */
     double attempt_seconds; /* Of late, to compile and link one. */
 } Tournament;
 
@@ -118,6 +133,34 @@ static uint8_t *propose(const Tournament *tournament, bool is_mean, double price
     return levels;
 }
 
+/* Effects do not simply add up, so some candidates stay close to one of the best, and take only a
+ * part of the changes that the model would make. */
+static uint8_t *propose_nearby(const Tournament *tournament) {
+    uint8_t *levels = propose(tournament, false, TRIAL_PRICE);
+    unsigned rank = random_below(tournament->random, 2)
+                        ? 0
+                        : random_below(tournament->random, MIN(tournament->attempts->len, PARENTS));
+    const uint8_t *parent = attempt_at(tournament, rank)->levels;
+    for (unsigned factor = 0; factor < tournament->factors->all->len; factor++)
+        if (g_rand_double(tournament->random) > NEARBY_SHARE)
+            levels[factor] = parent[factor];
+    return levels;
+}
+
+/* `progress` goes from 0 to 1 over the search. */
+static GPtrArray *propose_heat(const Tournament *tournament, double progress, bool is_last) {
+    GPtrArray *proposals = g_ptr_array_new();
+    size_t surest = is_last ? G_N_ELEMENTS(FINAL_PRICES) : progress > EXPLORING_SHARE;
+    for (size_t i = 0; i < surest; i++)
+        g_ptr_array_add(proposals, propose(tournament, true, FINAL_PRICES[i]));
+    while (proposals->len < HEAT) {
+        bool is_nearby = g_rand_double(tournament->random) < 2 * (progress - EXPLORING_SHARE);
+        g_ptr_array_add(proposals, is_nearby ? propose_nearby(tournament)
+                                             : propose(tournament, false, TRIAL_PRICE));
+    }
+    return proposals;
+}
+
 /* The first guess, and then the same with all the units' starts changed, or one wide choice. */
 static GPtrArray *list_openings(const Tournament *tournament) {
     unsigned count = tournament->factors->all->len;
@@ -153,6 +196,9 @@ static void observe(Tournament *tournament, Meter meter) {
     const Arena *arena = tournament->arena;
     g_autofree Interval *levels = race_levels(&arena->track, arena->candidates, meter);
     g_autoptr(GArray) observations = g_array_new(false, false, sizeof(Observation));
+    if (arena->meters.is_noisy[meter])
+        tournament->noise =
+            MAX(tournament->noise, levels->error * sqrt(arena->baseline->entrant.laps->len));
     double best = 0;
     for (unsigned i = 0; i < tournament->attempts->len; i++) {
         Attempt *attempt = attempt_at(tournament, i);
@@ -174,6 +220,7 @@ static void observe(Tournament *tournament, Meter meter) {
 
 /* A candidate's own runs are believed as far as they are surer than the model. */
 static void learn(Tournament *tournament) {
+    tournament->noise = 0;
     for (Meter meter = 0; meter < METER_COUNT; meter++)
         if (tournament->effects[meter])
             observe(tournament, meter);
@@ -202,6 +249,7 @@ static bool is_hopeless(const Tournament *tournament, const Candidate *candidate
     const Candidate *leader = leader_of(tournament);
     return tournament->arena->goal->meter_count == 1 &&
            tournament->arena->goal->meters[0] == METER_TIME && leader && leader->proxy > 0 &&
+           FEWEST_ROUNDS * tournament->arena->lap_seconds > tournament->attempt_seconds &&
            !candidate->is_measured && candidate->proxy > HOPELESS_PROXY * leader->proxy;
 }
 
@@ -255,6 +303,7 @@ static void run_heat(Tournament *tournament, GPtrArray *field) {
         g_ptr_array_add(pacers, leader_of(tournament));
     double affordable = RUNNING_SHARE * tournament->attempt_seconds * field->len /
                         (arena->lap_seconds * (field->len + pacers->len));
+    affordable = MIN(affordable, pow(tournament->noise / SMALL_ERROR, 2));
     unsigned rounds = meters_need_laps(&arena->meters) && field->len
                           ? (unsigned)CLAMP(round(affordable), FEWEST_ROUNDS, MOST_ROUNDS)
                           : 0;
@@ -326,7 +375,7 @@ static void lesson_clear(void *lesson) {
 void standings_clear(Standings *standings) {
     g_clear_pointer(&standings->finalists, g_ptr_array_unref);
     g_clear_pointer(&standings->lessons, g_array_unref);
-    g_clear_pointer(&standings->scores, g_array_unref);
+    g_clear_pointer(&standings->differences, g_array_unref);
 }
 
 static Standings conclude(const Tournament *tournament) {
@@ -336,8 +385,7 @@ static Standings conclude(const Tournament *tournament) {
     for (unsigned i = 0; i < tournament->attempts->len && has_score(attempt_at(tournament, i));
          i++) {
         const Attempt *attempt = attempt_at(tournament, i);
-        Values scores = scores_at(tournament->arena, &attempt->differences);
-        g_array_append_val(standings.scores, scores);
+        g_array_append_val(standings.differences, attempt->differences);
         if (standings.finalists->len < FINALISTS &&
             !g_ptr_array_find(standings.finalists, attempt->candidate, NULL))
             g_ptr_array_add(standings.finalists, attempt->candidate);
@@ -353,7 +401,7 @@ static Standings conclude(const Tournament *tournament) {
     return standings;
 }
 
-Standings tournament_run(Arena *arena, const Factors *factors, Allowance allowance,
+Standings tournament_run(Arena *arena, const Factors *factors, Allowance allowance, double spare,
                          GArray *milestones) {
     const Options *options = arena->workshop->project->options;
     g_autoptr(GRand) random = random_new(options->seed);
@@ -370,19 +418,19 @@ Standings tournament_run(Arena *arena, const Factors *factors, Allowance allowan
             effects_add_factor(tournament.effects[*meter], factor_at(&tournament, factor)->levels,
                                factor_at(&tournament, factor)->reach);
     }
-    arena->deadline = allowance.deadline;
+    double start = clock_now(), end = arena->deadline = allowance.deadline;
+    long before = arena->progress.probes;
     g_autoptr(GPtrArray) openings = list_openings(&tournament);
     play(&tournament, openings, allowance, milestones);
     bool is_last = false;
     for (unsigned idle = 0; !is_last && attempts->len && room_for(&tournament, allowance, 1);) {
-        is_last = idle == PATIENCE ||
-                  room_for(&tournament, allowance, 2 * HEAT) < HEAT + G_N_ELEMENTS(FINAL_PRICES);
-        g_autoptr(GPtrArray) proposals = g_ptr_array_new();
-        for (unsigned i = 0; i < HEAT; i++) {
-            bool is_mean = is_last && i < G_N_ELEMENTS(FINAL_PRICES);
-            g_ptr_array_add(proposals,
-                            propose(&tournament, is_mean, is_mean ? FINAL_PRICES[i] : TRIAL_PRICE));
-        }
+        arena->deadline = allowance.deadline =
+            end + spare * CLAMP(2 - tournament.noise / LITTLE_NOISE, 0, 1);
+        is_last = idle == PATIENCE || room_for(&tournament, allowance, 2 * HEAT) < HEAT + 2;
+        double progress =
+            MAX((clock_now() - start) / (allowance.deadline - start),
+                (double)(arena->progress.probes - before) / (double)(allowance.probes - before));
+        g_autoptr(GPtrArray) proposals = propose_heat(&tournament, progress, is_last);
         idle = play(&tournament, proposals, allowance, milestones) ? 0 : idle + 1;
     }
     Standings standings = conclude(&tournament);

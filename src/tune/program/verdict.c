@@ -126,7 +126,8 @@ Verdict verdict_reach(Arena *arena, Candidate *challenger, Candidate *holder, un
     Candidate *winner = is_fit(arena, baseline) ? baseline : NULL;
     if (is_fit(arena, holder) && !(winner && clearly_beats(arena, winner, holder)))
         winner = holder;
-    if (is_fit(arena, challenger) && (!winner || clearly_beats(arena, challenger, winner)) &&
+    if (challenger != baseline && is_fit(arena, challenger) &&
+        (!winner || clearly_beats(arena, challenger, winner)) &&
         (!is_fit(arena, baseline) || clearly_beats(arena, challenger, baseline)))
         winner = challenger;
     bool is_sound = challenger && !challenger->entrant.has_failed;
