@@ -7,7 +7,7 @@ INSTALL_PACKAGES := tools/install-packages
 C_FILES = $(shell find src tests bench examples -name '*.[ch]')
 
 .PHONY: all demo test lint format bench-size bench-size-short bench-memory bench-search \
-	bench-search-short bench-auto campaign campaign-classic clean
+	bench-search-short bench-auto bench-speed bench-speed-short campaign campaign-classic clean
 .NOTPARALLEL:
 
 all: build/build.ninja
@@ -42,6 +42,10 @@ format:
 bench-size bench-size-short: all
 	@$(INSTALL_PACKAGES) cross bench
 	$(PYTHON) bench/size.py $(if $(findstring short,$@),--short)
+
+bench-speed bench-speed-short: all
+	@$(INSTALL_PACKAGES) cross bench
+	$(PYTHON) bench/speed.py $(if $(findstring short,$@),--programs gsm --budget 1m --rounds 20 --null-runs 0)
 
 bench-memory: all
 	@$(INSTALL_PACKAGES) cross bench

@@ -22,7 +22,7 @@ from platforms import CLANG, PLATFORMS, ROOT
 
 HONE_CC = os.environ.get("HONE_CC", str(ROOT / "build" / "bin" / "hone-cc"))
 WORK = ROOT / "build" / "campaign"
-LEVELS = ["-Oz", "-Oz", "-Oz -g", "-Os", "-O2"]
+LEVELS = ["-Oz", "-Oz", "-Oz -g", "-Os", "-O2", "-O3 -g"]
 PLAIN_SECONDS = 1
 TUNED_SECONDS = 20
 

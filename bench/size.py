@@ -14,6 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import debian
+import speed
+import speed_programs
 from platforms import CLANG, ROOT
 from programs import PROGRAMS, TARGETS
 
@@ -21,6 +23,8 @@ BIN = ROOT / "build" / "bin"
 WORK = ROOT / "build" / "bench-size"
 SHORT_PROGRAMS = ["gsm"]
 PLAIN_RUNS = 3
+LINKED = "-Oz -flto -fuse-ld=lld -fno-asynchronous-unwind-tables -Wl,--gc-sections"
+LINKED_BUDGET = "1m"
 GROUPS = {"development": [False], "held out": [True], "all": [False, True]}
 
 
@@ -95,10 +99,37 @@ def print_row(label: str, results: list[Result]) -> None:
           f"{replaying / compiling:7.2f}x", flush=True)
 
 
+def measure_linked(name: str, hone_options: list[str]) -> tuple[int, int]:
+    """The sizes of one of the speed benchmark's programs from clang and from hone."""
+    folder = speed.prepare(name, WORK / "linked")
+    run = speed_programs.PROGRAMS[name].run.format(input="test")
+    make = ["make", "-sB", f"-j{os.cpu_count()}"]
+    clang, _ = build(folder, ["app"], f"{CLANG} {LINKED}")
+    expected = speed.shell(run, folder)
+    timed([str(BIN / "hone"), "tune", "--for=size", "--lock=hone.lock", f"--budget={LINKED_BUDGET}",
+           *hone_options, "--", *make, f"CC=hone-cc {LINKED}"], folder)
+    hone, _ = build(folder, ["app"], f"{BIN / 'hone-cc'} {LINKED}")
+    assert speed.shell(run, folder) == expected, "the tuned program gives another answer"
+    return clang[0], hone[0]
+
+
+def print_linked(names: list[str], hone_options: list[str]) -> None:
+    print(f"\n{'linked':12}{'clang -Oz -flto':>17}{'hone':>9}")
+    sizes = {}
+    for name in names:
+        clang, hone = sizes[name] = measure_linked(name, hone_options)
+        print(f"{name:12}{clang:17}{saving([hone], [clang]):8.1f}%", flush=True)
+    for label, held_out in GROUPS.items():
+        chosen = [sizes[name] for name in names if PROGRAMS[name].held_out in held_out]
+        if chosen:
+            theirs, ours = map(list, zip(*chosen))
+            print(f"{label:29}{saving(ours, theirs):8.1f}%")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--short", action="store_true", help="one small program, on each target")
-    parser.add_argument("--targets", nargs="+", choices=TARGETS, default=list(TARGETS))
+    parser.add_argument("--targets", nargs="*", choices=TARGETS, default=list(TARGETS))
     parser.add_argument("--programs", nargs="+", choices=PROGRAMS, default=list(PROGRAMS))
     options, hone_options = parser.parse_known_args()
     names = SHORT_PROGRAMS if options.short else options.programs
@@ -117,6 +148,7 @@ def main() -> None:
             chosen = [results[name] for name in names if PROGRAMS[name].held_out in held_out]
             if chosen:
                 print_row(label, chosen)
+    print_linked([name for name in names if name in speed_programs.PROGRAMS], hone_options)
 
 
 if __name__ == "__main__":

@@ -42,10 +42,10 @@ def shell(command: str, folder: Path) -> bytes:
     return subprocess.check_output(command, shell=True, cwd=folder)
 
 
-def prepare(name: str) -> Path:
+def prepare(name: str, work: Path = WORK) -> Path:
     program = PROGRAMS[name]
     root = debian.source(program.package)
-    folder = WORK / name
+    folder = work / name
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     sources: set[Path] = set()

@@ -95,15 +95,15 @@ def test_llvm_knows_every_option_that_we_set():
 
 
 @lru_cache
-def optimised_sample(target, folder):
+def optimised_sample(target, level, folder):
     source = folder / "sample.c"
     source.write_text("#define STB_IMAGE_WRITE_IMPLEMENTATION\n#define STBI_WRITE_NO_STDIO\n"
                       '#include "/usr/include/stb/stb_image_write.h"\n'
                       f'#include "{PROGRAMS / "mixed.c"}"\n'
                       "void both(int a, int b) { if (a > 3 & b < 9) puts(0); }\n")
-    run([CLANG, *PLATFORMS[target].compile_flags(), "-Oz", "-c", "-emit-llvm", source, "-o",
-         folder / f"{target}.bc"])
-    return folder / f"{target}.bc"
+    run([CLANG, *PLATFORMS[target].compile_flags(), level, "-c", "-emit-llvm", source, "-o",
+         folder / f"{target}{level}.bc"])
+    return folder / f"{target}{level}.bc"
 
 
 @lru_cache
@@ -115,8 +115,8 @@ def test_every_trusted_knob_has_an_effect(tmp_path):
     targets = {"x86": "x86-64", "arm": "cortex-m4", "riscv": "rv32"}
     idle = []
     for knob in listed("knobs"):
-        samples = (optimised_sample(target, tmp_path) for family, target in targets.items()
-                   if {family, "all"} & set(knob["targets"]))
+        samples = (optimised_sample(target, "-O2" if knob["for_speed"] else "-Oz", tmp_path)
+                   for family, target in targets.items() if {family, "all"} & set(knob["targets"]))
         if knob["tier"] == "trusted" and not knob["fixed"] and not any(
                 assembly(sample, f"-{knob['name']}={value}") != assembly(sample)
                 for sample in samples for value in reversed(knob["values"])):

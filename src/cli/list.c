@@ -56,9 +56,10 @@ static void list_knobs(json_t *rows) {
     for (unsigned kind = 0; kind < knob_count(); kind++) {
         const Knob *knob = knob_at(kind);
         json_object_update_new(add_row(rows, knob->parameter.name, knob->summary),
-                               json_pack("{ss sb so so}", "tier", tier_name(knob->tier), "fixed",
-                                         knob->is_fixed, "targets", json_families(knob->families),
-                                         "values", json_values(&knob->parameter)));
+                               json_pack("{ss sb sb so so}", "tier", tier_name(knob->tier), "fixed",
+                                         knob->is_fixed, "for_speed", knob->is_for_speed, "targets",
+                                         json_families(knob->families), "values",
+                                         json_values(&knob->parameter)));
     }
 }
 

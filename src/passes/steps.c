@@ -30,8 +30,8 @@ extern const Step step_assertions, step_clean, step_coalesce, step_lazy_motion,
 #define STOCK                                                                                      \
     .scope = SCOPE_MODULE, .options = "-hints-allow-reordering=false",                             \
     .parameters = {OPTION("inline-cost-full", "true"),                                             \
-                   OPTION("inline-threshold", "75 500 1000"),                                      \
-                   OPTION("hot-callsite-threshold", "500 1500 8000"),                              \
+                   OPTION("inline-threshold", "75 450"),                                           \
+                   OPTION("hot-callsite-threshold", "500 1500 6000"),                              \
                    OPTION("unroll-threshold-aggressive", "100 1000"),                              \
                    OPTION("unroll-runtime", "false true"),                                         \
                    OPTION("unroll-partial-threshold", "0 400"),                                    \

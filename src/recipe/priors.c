@@ -67,6 +67,9 @@ const char PRIOR_SPEED_KNOBS[] =
     "min-jump-table-entries enable-misched misched-prera-direction pre-RA-sched enable-shrink-wrap "
     "x86-br-merging-base-cost x86-cmov-converter-force-all x86-cmov-converter disable-post-ra";
 
+const char PRIOR_FAST_KNOBS[] =
+    "align-all-functions=6 enable-ext-tsp-block-placement=true tail-dup-size=8";
+
 const char PRIOR_SIZE_KNOBS[] = "enable-machine-outliner apply-ext-tsp-for-size";
 
 const Prior PRIOR_KNOBS[] = {

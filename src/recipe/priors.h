@@ -38,3 +38,6 @@ extern const char SPEED_KNOBS[];
 extern const char *const PRIOR_PIPELINES[];
 extern const char PRIOR_SPEED_KNOBS[];
 extern const char PRIOR_SIZE_KNOBS[];
+
+/* Settings of knobs that are often good for speed. */
+extern const char PRIOR_FAST_KNOBS[];

@@ -12,7 +12,10 @@ enum { FIRST_ROUNDS = 3 };
  */
 static const double SPREAD_PER_MEDIAN = 1.48;
 static const double FITTING_LOSS = 1.4;
-enum { POLISHES = 40 };
+
+/* Drawing wild residuals in slows the fit to a crawl, so it comes only once the means have settled.
+ */
+enum { PLAIN_POLISHES = 40, POLISHES = 55 };
 
 typedef struct {
     unsigned round;
@@ -131,7 +134,8 @@ Interval *race_levels(const Track *track, const GPtrArray *entrants, unsigned me
     for (unsigned pass = 0; pass < POLISHES; pass++) {
         polish(cells, 1, rounds, track->rounds, spread);
         polish(cells, 0, own, entrants->len, spread);
-        spread = spread_of(cells);
+        if (pass >= PLAIN_POLISHES)
+            spread = spread_of(cells);
     }
     Interval *levels = g_new(Interval, entrants->len);
     for (unsigned i = 0; i < entrants->len; i++) {

@@ -124,6 +124,31 @@ TEST(levels_join_programs_that_never_ran_together) {
     }
 }
 
+static bool run_quietly(Entrant *entrant, Values *values, void *random) {
+    values->of[0] = ((Program *)entrant)->seconds * g_rand_double_range(random, 1, 1.001);
+    return true;
+}
+
+TEST(levels_are_exact_on_a_quiet_machine) {
+    enum { HEATS = 5, HEAT = 6 };
+    g_autoptr(GRand) random = random_new(1);
+    Track track = {run_quietly, has_time, random, random};
+    Program programs[1 + HEATS * HEAT] = {{.seconds = 1}};
+    g_autoptr(GPtrArray) all = enter(programs, G_N_ELEMENTS(programs));
+    for (unsigned i = 1; i < all->len; i++)
+        programs[i].seconds = 1 - 0.01 * i;
+    for (size_t round = 0; round < (size_t)2 * HEATS; round++) {
+        g_autoptr(GPtrArray) heat = enter(programs + 1 + round / 2 * HEAT, HEAT);
+        g_ptr_array_add(heat, programs);
+        race_round(&track, heat);
+    }
+    g_autofree Interval *levels = race_levels(&track, all, 0);
+    for (unsigned i = 0; i < all->len; i++) {
+        assert_true(fabs(ratio_of_difference(levels[i].middle) - programs[i].seconds) < 0.003);
+        entrant_clear(&programs[i].entrant);
+    }
+}
+
 TEST(a_few_effects_are_found_among_many_factors) {
     enum { FACTORS = 60, OBSERVED = 70 };
     static const double truth[FACTORS] = {[3] = -0.05, [17] = 0.2, [40] = -0.04};
@@ -155,5 +180,6 @@ int main(void) {
                cmocka_unit_test(too_few_runs_show_nothing),
                cmocka_unit_test(a_race_finds_the_fastest_and_spends_little_on_losers),
                cmocka_unit_test(levels_join_programs_that_never_ran_together),
+               cmocka_unit_test(levels_are_exact_on_a_quiet_machine),
                cmocka_unit_test(a_few_effects_are_found_among_many_factors));
 }

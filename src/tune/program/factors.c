@@ -141,10 +141,7 @@ static bool has_knob(const Factors *factors, unsigned kind) {
 
 static void add_general(const Factors *factors) {
     const Unit *hottest = factors->open->pdata[0];
-    unsigned pipelines = 0;
-    while (PRIOR_PIPELINES[pipelines])
-        pipelines++;
-    add(factors, (Factor){FACTOR_PIPELINE, pipelines, WIDE_REACH});
+    add(factors, (Factor){FACTOR_PIPELINE, g_strv_length((GStrv)PRIOR_PIPELINES), WIDE_REACH});
     if (factors->profiles->len)
         add(factors, (Factor){FACTOR_PROFILE, 2, WIDE_REACH});
     if (is_about_code(factors->arena->goal) || factors->profiles->len == 0)

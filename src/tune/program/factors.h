@@ -55,6 +55,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Factors, factors_free)
 void factors_offer_steps(Factors *factors, const Unit *unit, const char *function,
                          const Sequence *steps);
 
+/* Levels to try before any search, the first guess first. Each has room for one more factor, and
+ * the caller frees it. */
+GPtrArray *factors_list_openings(const Factors *factors);
+
 /* As from arena_new_recipes. `levels` has one for each factor, or is NULL for zeros. */
 GPtrArray *factors_spell(const Factors *factors, const uint8_t *levels);
 

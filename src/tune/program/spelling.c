@@ -114,6 +114,45 @@ GPtrArray *factors_spell(const Factors *factors, const uint8_t *levels) {
     return recipes;
 }
 
+static uint8_t *add_opening(GPtrArray *openings, const Factors *factors, const uint8_t *like) {
+    g_ptr_array_add(openings, like ? g_memdup2(like, factors->all->len + 1)
+                                   : g_malloc0(factors->all->len + 1));
+    return openings->pdata[openings->len - 1];
+}
+
+static void set_fast_knobs(const Factors *factors, uint8_t *levels) {
+    g_autoptr(Words) settings = words_split(PRIOR_FAST_KNOBS);
+    for (const char *const *setting = words_of(settings); *setting; setting++) {
+        Gene knob;
+        knob_read(*setting, &knob, NULL);
+        for (unsigned i = 0; i < factors->all->len; i++)
+            if (factor_at(factors, i)->kind == FACTOR_KNOB &&
+                factor_at(factors, i)->which == knob.kind)
+                levels[i] = knob.values[0];
+    }
+}
+
+GPtrArray *factors_list_openings(const Factors *factors) {
+    GPtrArray *openings = g_ptr_array_new();
+    const uint8_t *first = add_opening(openings, factors, NULL);
+    uint8_t *other_starts = add_opening(openings, factors, NULL);
+    for (unsigned i = 0; i < factors->all->len; i++)
+        other_starts[i] = factor_at(factors, i)->kind == FACTOR_START;
+    const uint8_t *stock = factors->starts_alone ? other_starts : first;
+    uint8_t *fast = add_opening(openings, factors, stock);
+    set_fast_knobs(factors, fast);
+    for (unsigned i = 0; i < factors->all->len; i++) {
+        const Factor *factor = factor_at(factors, i);
+        for (unsigned level = 1; factor->kind == FACTOR_PIPELINE && level < factor->levels; level++)
+            add_opening(openings, factors, fast)[i] = (uint8_t)level;
+        for (unsigned level = 1; (factor->kind == FACTOR_SMALL || factor->kind == FACTOR_FAST) &&
+                                 level < factor->levels;
+             level += 2)
+            add_opening(openings, factors, stock)[i] = (uint8_t)level;
+    }
+    return openings;
+}
+
 char *factors_describe(const Factors *factors, unsigned index, unsigned level) {
     const Factor *factor = factor_at(factors, index);
     GString *text = g_string_new(NULL);

@@ -161,28 +161,6 @@ static GPtrArray *propose_heat(const Tournament *tournament, double progress, bo
     return proposals;
 }
 
-/* The first guess, and then the same with all the units' starts changed, or one wide choice. */
-static GPtrArray *list_openings(const Tournament *tournament) {
-    unsigned count = tournament->factors->all->len;
-    GPtrArray *openings = g_ptr_array_new();
-    g_ptr_array_add(openings, g_malloc0(count + 1));
-    uint8_t *stock = g_malloc0(count + 1);
-    g_ptr_array_add(openings, stock);
-    for (unsigned factor = 0; factor < count; factor++)
-        stock[factor] = factor_at(tournament, factor)->kind == FACTOR_START;
-    const uint8_t *base = tournament->factors->starts_alone ? stock : openings->pdata[0];
-    for (unsigned factor = 0; factor < count; factor++) {
-        FactorKind kind = factor_at(tournament, factor)->kind;
-        for (unsigned level = 1; (kind == FACTOR_SMALL || kind == FACTOR_FAST) &&
-                                 level < factor_at(tournament, factor)->levels;
-             level += 2) {
-            g_ptr_array_add(openings, g_memdup2(base, count + 1));
-            ((uint8_t *)openings->pdata[openings->len - 1])[factor] = (uint8_t)level;
-        }
-    }
-    return openings;
-}
-
 static int compare_attempts(const void *a, const void *b) {
     return (((const Attempt *)a)->cost > ((const Attempt *)b)->cost) -
            (((const Attempt *)a)->cost < ((const Attempt *)b)->cost);
@@ -420,7 +398,7 @@ Standings tournament_run(Arena *arena, const Factors *factors, Allowance allowan
     }
     double start = clock_now(), end = arena->deadline = allowance.deadline;
     long before = arena->progress.probes;
-    g_autoptr(GPtrArray) openings = list_openings(&tournament);
+    g_autoptr(GPtrArray) openings = factors_list_openings(factors);
     play(&tournament, openings, allowance, milestones);
     bool is_last = false;
     for (unsigned idle = 0; !is_last && attempts->len && room_for(&tournament, allowance, 1);) {
