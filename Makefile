@@ -1,7 +1,7 @@
 # The everyday commands. Each installs the Debian packages that it lacks; CMake does the building.
 
 PYTHON := /usr/bin/python3
-CONFIGURE := cmake -G Ninja -DCMAKE_C_COMPILER=clang-22 -DCMAKE_BUILD_TYPE=RelWithDebInfo
+CONFIGURE := CC=clang-22 cmake -G Ninja -DCMAKE_BUILD_TYPE=RelWithDebInfo
 # Elsewhere than on Debian, install the libraries yourself and pass INSTALL_PACKAGES=true.
 INSTALL_PACKAGES := tools/install-packages
 C_FILES = $(shell find src tests bench examples -name '*.[ch]')

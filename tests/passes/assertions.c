@@ -12,7 +12,7 @@ __attribute__((noinline)) int known(int a, int b) {
     if (a == 4)
         sink = a;
     switch (b) {
-    case 7:
+    case 7: /* NOLINT(bugprone-branch-clone): one arm knows the value, and the other does not. */
         sink = b;
         break;
     case 8:
