@@ -1,4 +1,4 @@
-"""Inputs for the speed benchmark. Each function makes a training input or a different test input."""
+"""Inputs for the speed benchmark. Each function makes one for training or another for the test."""
 
 import math
 import random
@@ -22,7 +22,7 @@ def text(is_test: bool) -> bytes:
 def speech(is_test: bool) -> bytes:
     """Three minutes of 16-bit samples at 8 kHz: buzzes, hisses and pauses through a resonance."""
     draw = random.Random(int(is_test))
-    samples = []
+    samples: list[int] = []
     last, before = 0.0, 0.0
     while len(samples) < 180 * 8000:
         period = draw.randint(30, 55) if is_test else draw.randint(55, 100)
@@ -62,7 +62,7 @@ def yaml(is_test: bool) -> bytes:
     def value(indent: str) -> str:
         inner = indent + "  "
         kinds = ["number", "plain", "quoted", "flow", "block", "list", "mapping"]
-        weights = [2, 4, 3, 1, 1, 1, 2] if is_test else [4, 4, 1, 2, 0.5, 2, 2]
+        weights = [2, 4, 3, 1, 1, 1, 2] if is_test else [8, 8, 2, 4, 1, 4, 4]
         kind = draw.choices(kinds, weights)[0] if len(indent) < 8 else "plain"
         if kind == "list":
             return "".join(f"\n{inner}-{value(inner)}" for _ in range(draw.randint(1, 6)))
@@ -76,7 +76,7 @@ def yaml(is_test: bool) -> bytes:
         keys = draw.sample(WORDS, draw.randint(2, 7))
         return "".join(f"\n{indent}{key}:{value(indent)}" for key in keys)
 
-    documents = []
-    while sum(map(len, documents)) < 3 << 20:
+    documents: list[str] = []
+    while sum(len(document) for document in documents) < 3 << 20:
         documents.append("".join(f"---{mapping('')}\n" for _ in range(100)))
     return "".join(documents).encode()

@@ -122,7 +122,7 @@ def print_linked(names: list[str], hone_options: list[str]) -> None:
     for label, held_out in GROUPS.items():
         chosen = [sizes[name] for name in names if PROGRAMS[name].held_out in held_out]
         if chosen:
-            theirs, ours = map(list, zip(*chosen))
+            theirs, ours = [row[0] for row in chosen], [row[1] for row in chosen]
             print(f"{label:29}{saving(ours, theirs):8.1f}%")
 
 

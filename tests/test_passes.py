@@ -100,7 +100,10 @@ def optimised_sample(target, level, folder):
     source.write_text("#define STB_IMAGE_WRITE_IMPLEMENTATION\n#define STBI_WRITE_NO_STDIO\n"
                       '#include "/usr/include/stb/stb_image_write.h"\n'
                       f'#include "{PROGRAMS / "mixed.c"}"\n'
-                      "void both(int a, int b) { if (a > 3 & b < 9) puts(0); }\n")
+                      "void both(int a, int b) { if (a > 3 & b < 9) puts(0); }\n"
+                      "void interpret(const char *op) { for (;;) switch (*op++) {\n"
+                      + "".join(f"case {i}: {{ void f{i}(void); f{i}(); break; }}" for i in range(24))
+                      + "default: __builtin_unreachable(); } }\n")
     run([CLANG, *PLATFORMS[target].compile_flags(), level, "-c", "-emit-llvm", source, "-o",
          folder / f"{target}{level}.bc"])
     return folder / f"{target}{level}.bc"

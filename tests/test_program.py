@@ -58,7 +58,7 @@ def test_the_profile_is_part_of_the_recipe(program, flags):
     assert (result["ending"], result["profiled"], result["relinked"]) == ("gain", True, True)
     assert result["total"] == {"baseline": 100, "tuned": 80, "saved_percent": pytest.approx(20)}
     profile, = (program.root / "hone.lock.profiles").iterdir()
-    assert re.search(r"^counts mix \w+ 19980$", profile.read_text(), re.M)
+    assert re.search(r"^counts mix \w+ 19980 ", profile.read_text(), re.M)
     assert f"profile {profile.name}" in program.lock.read_text()
     assert [file["has_recipe"] for file in result["files"]] == [True] + [False] * (not flags)
     tuned = program.read("app")
@@ -85,8 +85,9 @@ def test_a_profile_survives_edits_of_other_functions(program):
 @pytest.mark.parametrize("options, run, relinks", [
     ({}, "./app 9000", True),
     ({"other": "libidle.a", "flags": "-Wl,-u,idle -w"}, "./app 9000", False),
-    ({"target": "copy", "after": " && cp app copy"}, "./copy 9000", False)],
-    ids=["objects", "archive", "copied"])
+    ({"target": "copy", "after": " && cp app copy"}, "./copy 9000", False),
+    ({"after": " && strip app", "flags": "-flto -fuse-ld=gold"}, "./app 9000", False)],
+    ids=["objects", "archive", "copied", "stripped"])
 def test_the_build_runs_for_each_candidate_only_if_it_must(program, options, run, relinks):
     write_makefile(program, **options)
     result = tune(program, run=f"{run} && cksum < {run.split()[0]} >> ran", probes=7, command=MAKE)
@@ -168,6 +169,31 @@ def test_a_new_recipe_that_fails_the_check_leaves_the_old_one(program):
     assert result["ending"] == "kept" and program.read("app") == program.read("second")
 
 
+def test_too_small_a_budget_leaves_the_lock_alone(program):
+    tune(program, probes=1)
+    lock, tuned = program.read("hone.lock"), program.read("app")
+    for goal in (["--for=speed"], ["--for=size", "--limit=speed=105%"],
+                 ["--for=command", "--measure=date +%N"]):
+        shown = program.run(["hone", "tune", *goal, "--run=./app 5", "--budget=0.01", "--", "make"])
+        assert "the lock is unchanged" in shown.stdout
+        assert (program.read("hone.lock"), program.read("app")) == (lock, tuned)
+
+
+def test_one_source_may_be_compiled_with_two_include_paths(program):
+    for side in "ab":
+        program.write(f"{side}/name.h", f"#define NAME from_{side}")
+    program.write("idle.c", '#include "name.h"\nint NAME(int x) { return x * 3; }')
+    write_makefile(program, other="a.o b.o")
+    program.edit("Makefile", "clean:", "a.o b.o: %.o: idle.c\n\t$(CC) -O2 -I$* -c $< -o $@\nclean:")
+    result = tune(program, probes=1)
+    assert result["profiled"] and result["ending"] == "gain"
+
+
+def test_scores_may_cross_zero(program):
+    total = tune(program, measure=f"{IS_FIRST} && echo 10 || echo -5", probes=1)["total"]
+    assert (total["baseline"], total["tuned"]) == (10, -5)
+
+
 def test_ctrl_c_keeps_the_best_so_far(program):
     child = subprocess.Popen(
         ["hone", "tune", "--for=command", "--run=./app 900", "--budget=1h", "--json",
@@ -201,6 +227,17 @@ def test_a_result_that_is_worse_on_other_input_is_not_shipped(program):
         assert result["ending"] == ending and is_baseline(program)
 
 
+def test_a_result_that_fails_validation_leaves_the_old_lock(program):
+    tune(program, probes=1)
+    program.run("cp app second")
+    program.edit("hone.lock", "objective command", "objective command,page-faults")
+    result = program.tune("--probes=4", "--run=./app 20000",
+                          f"--validate={IS_FIRST} || cmp -s app second",
+                          f"--measure=cmp -s app second && echo 90 || {{ {REWARD}; }}",
+                          objective="command,page-faults")
+    assert result["ending"] == "kept" and program.read("app") == program.read("second")
+
+
 BARE = """\
 static int table[64];
 void _start(void) {
@@ -226,7 +263,7 @@ def test_a_cross_build_runs_through_the_emulator(program):
     (_, few), (_, more) = baseline(10, "--probes=1"), baseline(20, "--probes=1")
     assert more[0] - few[0] == pytest.approx(few[0], rel=0.01) and 640 * 5 < few[0] < 640 * 15
     assert 5 < few[1] / few[0] < 20
-    result, _ = baseline(10, "--probes=12", objective="bit-flips")
+    result, _ = baseline(10, "--probes=40", objective="bit-flips")
     assert result["ending"] == "gain" and result["measures"][0]["ratio"] < 1
 
 

@@ -48,7 +48,7 @@ def test_a_tuning_run_is_drawn(tuned):
 
 def test_a_trade_off_front_is_drawn(project):
     project.edit("Makefile", "-Oz", "-O3")
-    result = project.tune("--probes=20", "--limit=size=95%", objective="static-ops")
+    result = project.tune("--probes=20", "--limit=size=95%", "--run=./app", objective="ops")
     project.run("hone report")
     text, figures = view(project, "front")
     front, shipped, baseline, _, limit = figures["Trade-off front"]

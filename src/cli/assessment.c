@@ -10,8 +10,8 @@ static const struct {
     [ENDING_GAIN] = {"gain"},
     [ENDING_KEPT] = {"kept", "Nothing clearly beat the lock's recipes, so they stay."},
     [ENDING_NO_GAIN] = {"no gain", "No gain: nothing clearly beat the baseline, so it stays."},
-    [ENDING_NO_TIME] = {"no time", "No gain: too few runs fitted in the budget to show one. Raise "
-                                   "--budget, or shorten the run."},
+    [ENDING_NO_TIME] = {"no time", "Too few runs fitted in the budget to show a gain, so the lock "
+                                   "is unchanged. Raise --budget, or shorten the run."},
     [ENDING_SET_BACK] =
         {"set back",
          "No gain: the best candidate failed in your own build or check, so the baseline stays."},
@@ -32,20 +32,23 @@ static char *spell_score(Meter meter, double score) {
     return g_strdup_printf(meter == METER_COMMAND && fabs(score) < 1e6 ? "%.6g" : "%.0f", score);
 }
 
-static double saved(const Figure *figure, double difference) {
-    return figure->baseline != 0
-               ? 100 * (figure->baseline - value_at_difference(figure->baseline, difference)) /
-                     fabs(figure->baseline)
-               : 0;
+static double saved(const Figure *figure, double score) {
+    return figure->baseline != 0 ? 100 * (figure->baseline - score) / fabs(figure->baseline) : 0;
+}
+
+static double score_at(const Figure *figure, double difference) {
+    return figure->difference.pairs == 0 ? figure->tuned
+           : isfinite(difference)        ? value_at_difference(figure->baseline, difference)
+                                         : (double)NAN;
 }
 
 static void print_figure(const Options *options, const Figure *figure, const char *remark) {
     g_autofree char *baseline = spell_score(figure->meter, figure->baseline);
-    g_autofree char *tuned = spell_score(figure->meter, figure_tuned(figure));
+    g_autofree char *tuned = spell_score(figure->meter, figure->tuned);
     const Interval *difference = &figure->difference;
     if (isnan(difference->middle))
         return;
-    printf("%12s %12s %6.1f%%  %s%s", baseline, tuned, saved(figure, difference->middle),
+    printf("%12s %12s %6.1f%%  %s%s", baseline, tuned, saved(figure, figure->tuned),
            OBJECTIVES[figure->meter]->name, remark);
     if (figure->meter == METER_TIME)
         printf(": %.3fx", 1 / ratio_of_difference(difference->middle));
@@ -55,7 +58,8 @@ static void print_figure(const Options *options, const Figure *figure, const cha
                difference->pairs);
     else if (difference->pairs >= FEWEST_PAIRS)
         printf(" (95%% interval %.1f%% to %.1f%%, %u pairs of runs)",
-               saved(figure, difference->high), saved(figure, difference->low), difference->pairs);
+               saved(figure, score_at(figure, difference->high)),
+               saved(figure, score_at(figure, difference->low)), difference->pairs);
     if (options->goal.limits[figure->meter].text && !*remark)
         printf(", limit %s", options->goal.limits[figure->meter].text);
     putchar('\n');
@@ -83,8 +87,7 @@ static double bias_of(const Assessment *assessment) {
         const Figure *trained = &g_array_index(assessment->figures, Figure, i);
         const Figure *unseen = &g_array_index(assessment->validation, Figure, i);
         if (OBJECTIVES[trained->meter]->needs_run)
-            return saved(trained, trained->difference.middle) -
-                   saved(unseen, unseen->difference.middle);
+            return saved(trained, trained->tuned) - saved(unseen, unseen->tuned);
     }
     return NAN;
 }
@@ -100,10 +103,8 @@ void assessment_print_notes(const Options *options, const Assessment *assessment
         puts("The baseline's output differs from run to run, so only the check has tested it.");
 }
 
-static json_t *json_ratio(const Figure *figure, double difference) {
-    return json_score(isfinite(difference) && figure->baseline != 0
-                          ? value_at_difference(figure->baseline, difference) / figure->baseline
-                          : (double)NAN);
+static json_t *json_ratio(const Figure *figure, double score) {
+    return json_score(figure->baseline != 0 ? score / figure->baseline : (double)NAN);
 }
 
 static json_t *json_figures(const Options *options, const GArray *figures) {
@@ -115,10 +116,9 @@ static json_t *json_figures(const Options *options, const GArray *figures) {
             all,
             json_pack("{ss ss so so so s[oo] si so}", "objective", objective->name, "unit",
                       objective->unit, "baseline", json_score(figure->baseline), "tuned",
-                      json_score(figure_tuned(figure)), "ratio",
-                      json_ratio(figure, figure->difference.middle), "interval",
-                      json_ratio(figure, figure->difference.low),
-                      json_ratio(figure, figure->difference.high), "pairs",
+                      json_score(figure->tuned), "ratio", json_ratio(figure, figure->tuned),
+                      "interval", json_ratio(figure, score_at(figure, figure->difference.low)),
+                      json_ratio(figure, score_at(figure, figure->difference.high)), "pairs",
                       (int)figure->difference.pairs, "limit",
                       json_score(goal_ceiling(&options->goal, figure->meter, figure->baseline))));
     }
@@ -152,9 +152,10 @@ static json_t *json_candidates(const Goal *goal, const Assessment *assessment) {
             is_on_front = !dominates(goal, other, one);
         json_t *row = json_array();
         for (unsigned i = 0; i < goal->meter_count; i++) {
-            Figure figure = g_array_index(assessment->figures, Figure, i);
-            figure.difference.middle = one->of[figure.meter];
-            json_array_append_new(row, json_score(figure_tuned(&figure)));
+            const Figure *figure = &g_array_index(assessment->figures, Figure, i);
+            double score = value_at_difference(figure->baseline, one->of[figure->meter]);
+            json_array_append_new(
+                row, json_score(figure->meter == METER_COMMAND ? score : round(score)));
         }
         json_array_append_new(candidates,
                               json_pack("{so sb}", "scores", row, "front", is_on_front));

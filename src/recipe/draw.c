@@ -60,7 +60,7 @@ static void draw_profile(Recipe *recipe, LLVMModuleRef module, GRand *random) {
     for (unsigned i = 0; i < functions->len; i++) {
         g_autoptr(GPtrArray) choices = choices_list(functions->pdata[i]);
         unsigned length = choices_count_ways(choices);
-        g_autofree uint64_t *counts = g_new(uint64_t, length);
+        g_autofree uint64_t *counts = g_new0(uint64_t, length + CALL_WAYS);
         for (unsigned way = 0; way < length; way++)
             counts[way] = (1U << random_below(random, COUNT_BITS)) - 1;
         uint64_t *ways = counts + 1;

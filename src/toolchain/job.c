@@ -234,5 +234,10 @@ void job_free(Job *job) {
 
 Hash job_key(const Job *job) {
     g_autofree char *source = path_resolve(job->directory, job->source);
-    return hash_text(job->flags, source);
+    Hash key = hash_text(hash_text(job->flags, source), job->directory);
+    for (const char *const *word = words_of(job->argv); word[1]; word++)
+        if (word_matches(*word, "-I* -include* -isystem -iquote -idirafter -imacros -isysroot"))
+            key = hash_text(hash_text(key, *word),
+                            g_str_has_prefix(*word, "-I") && (*word)[2] ? "" : word[1]);
+    return key;
 }

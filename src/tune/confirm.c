@@ -232,13 +232,12 @@ bool confirm(Confirmation *confirmation, GError **error) {
     g_autofree const Finalist **trying = g_new0(const Finalist *, units->len);
     g_autofree const Finalist **built = g_new0(const Finalist *, units->len);
     Trials trials = {confirmation, units, trying, built};
-    if (!ensure_lock(confirmation->project->options->lock_path, error))
-        return false;
+    bool has_lock = ensure_lock(confirmation->project->options->lock_path, error);
     struct timespec date;
     clock_gettime(CLOCK_REALTIME_COARSE, &date);
 
     /* Until all the old recipes have been tried, the lock may hold more than has passed. */
-    bool has_old = admit_all(&trials, false, error);
+    bool has_old = has_lock && admit_all(&trials, false, error);
     bool done = has_old && admit_all(&trials, true, error);
     if (confirmation->reconsider)
         has_old = done = done && reconsider(&trials, error);

@@ -9,8 +9,9 @@
 
 typedef struct {
     Goal goal;
-    const Objective *objective; /* The goal's first that can score a unit by itself; may be NULL. */
-    bool is_unitwise;           /* That is all there is to measure. */
+    const Objective
+        *objective;   /* One of the goal's that can score a unit by itself; may be NULL. */
+    bool is_unitwise; /* That is all there is to measure. */
     Bounds bounds;
     const char *const *command; /* NULL when there is a database. */
     const char *database;       /* compile_commands.json or its folder; may be NULL. */

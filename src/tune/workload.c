@@ -48,11 +48,11 @@ static bool supply(const Workload *workload, unsigned number, const Counted *cou
     return file_write(path, counted->code, error);
 }
 
-static bool count_by_building(Workload *workload, const Counted *const *codes, Census *census,
-                              GPtrArray *loaded, GError **error) {
+static bool count_by_building(Workload *workload, const Counted *const *codes, unsigned units,
+                              Census *census, GPtrArray *loaded, GError **error) {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&workload->turn);
     bool changed = false;
-    for (unsigned number = 0; number < unit_count(workload); number++) {
+    for (unsigned number = 0; number < units; number++) {
         bool is_candidate = codes[number] != &workload->supplied[number];
         if (!is_candidate && !workload->is_stale[number])
             continue;
@@ -114,10 +114,11 @@ static bool make_counted(const Workload *workload, const Unit *unit, const Recip
 
 static bool count(Workload *workload, const Recipe *const *recipes, bool in_host, Census *census,
                   GPtrArray *loaded, GError **error) {
-    g_autofree Counted *made = g_new0(Counted, unit_count(workload));
-    g_autofree const Counted **codes = g_new(const Counted *, unit_count(workload));
+    unsigned units = unit_count(workload);
+    g_autofree Counted *made = g_new0(Counted, units);
+    g_autofree const Counted **codes = g_new(const Counted *, units);
     bool done = true;
-    for (unsigned number = 0; done && number < unit_count(workload); number++) {
+    for (unsigned number = 0; done && number < units; number++) {
         const Recipe *recipe = recipes ? recipes[number] : NULL;
         codes[number] =
             recipe ? &made[number] : &(in_host ? workload->hosted : workload->supplied)[number];
@@ -125,8 +126,8 @@ static bool count(Workload *workload, const Recipe *const *recipes, bool in_host
                                        &made[number], error);
     }
     done = done && (in_host ? count_in_host(workload, codes, census, error)
-                            : count_by_building(workload, codes, census, loaded, error));
-    for (unsigned number = 0; number < unit_count(workload); number++)
+                            : count_by_building(workload, codes, units, census, loaded, error));
+    for (unsigned number = 0; number < units; number++)
         counted_clear(&made[number]);
     return done;
 }

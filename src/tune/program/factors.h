@@ -63,4 +63,4 @@ GPtrArray *factors_list_openings(const Factors *factors);
 GPtrArray *factors_spell(const Factors *factors, const uint8_t *levels);
 
 /* What a level other than 0 means. The caller frees it. */
-char *factors_describe(const Factors *factors, unsigned factor, unsigned level);
+char *factors_describe(const Factors *factors, unsigned index, unsigned level);

@@ -23,8 +23,8 @@ enum { USUAL_RACE_RUNS = 120, MOST_RACE_RUNS = 400 };
 /* Of those three, what the search may have on a quiet machine. */
 static const double SPARE_SHARE = 0.55;
 
-/* Parts of the search for the units alone: when their objective is the only one, the first, or
- * neither. */
+/* Parts of the search for the units alone: when their objective is the only one; when it is the
+ * first, or the baseline breaks a limit; and otherwise. */
 static const double ONLY_SHARE = 0.95;
 static const double FIRST_SHARE = 0.5;
 static const double OTHER_SHARE = 0.2;
@@ -100,8 +100,10 @@ static bool search_units(Plan *plan, Allowance allowance, GError **error) {
     if (!options->objective && !options->bounds.pool.letters)
         return true;
     double share = options->bounds.pool.letters || options->goal.meter_count == 1 ? ONLY_SHARE
-                   : OBJECTIVES[options->goal.meters[0]] == options->objective    ? FIRST_SHARE
-                                                                                  : OTHER_SHARE;
+                   : OBJECTIVES[options->goal.meters[0]] == options->objective ||
+                           arena_excess(plan->arena, &plan->arena->usual) > 0
+                       ? FIRST_SHARE
+                       : OTHER_SHARE;
     Allowance own = allowance_share(allowance, share);
     own.probes = MIN(own.probes, allowance.probes - 1);
     plan->arena->progress.probes = seeds_search_units(plan->arena, plan->method, own, error);
@@ -142,6 +144,15 @@ static bool go_on(Plan *plan, GError **error) {
     return !interrupt_pending() || fail(error, ERROR_INTERRUPTED, "interrupted");
 }
 
+/* Into what the search has left. The race leaves time for so many runs. */
+static void fit_last_runs(Plan *plan, unsigned runs) {
+    double left = plan->end - clock_now();
+    double share = plan->last_seconds > 0 ? CLAMP(left / plan->last_seconds, 0, 1) : 1;
+    plan->race_seconds = MIN(share * plan->race_seconds, left - runs * plan->arena->lap_seconds);
+    plan->verdict_rounds = MAX((unsigned)(share * plan->verdict_rounds), FEWEST_ROUNDS);
+    plan->validation_rounds = MAX((unsigned)(share * plan->validation_rounds), FEWEST_ROUNDS);
+}
+
 static bool search(Plan *plan, Allowance allowance, GError **error) {
     Arena *arena = plan->arena;
     const Options *options = plan->project->options;
@@ -162,15 +173,13 @@ static bool search(Plan *plan, Allowance allowance, GError **error) {
     arena->meters.prefers_cycles = !plan->project->prober->is_threaded;
     arena->progress.activity = "trying candidates";
     Standings *standings = &plan->assessment->standings;
-    *standings = tournament_run(
-        arena, factors, allowance,
-        plan->verdict_rounds > 2 * FEWEST_ROUNDS ? SPARE_SHARE * plan->last_seconds : 0,
-        plan->result->milestones);
-    double left =
-        plan->last_seconds > 0 ? CLAMP((plan->end - clock_now()) / plan->last_seconds, 0, 1) : 1;
-    plan->race_seconds *= left;
-    plan->verdict_rounds = MAX((unsigned)(left * plan->verdict_rounds), FEWEST_ROUNDS);
-    plan->validation_rounds = MAX((unsigned)(left * plan->validation_rounds), FEWEST_ROUNDS);
+    unsigned runs =
+        FEWEST_ROUNDS * (2 + (plan->holder != NULL) + (plan->project->validator ? 2 : 0));
+    Leeway leeway = {plan->verdict_rounds > 2 * FEWEST_ROUNDS ? SPARE_SHARE * plan->last_seconds
+                                                              : 0,
+                     plan->end, runs};
+    *standings = tournament_run(arena, factors, allowance, leeway, plan->result->milestones);
+    fit_last_runs(plan, runs);
     if (locked && !g_ptr_array_find(standings->finalists, locked, NULL))
         g_ptr_array_add(standings->finalists, locked);
     plan->result->probes = arena->progress.probes;
@@ -191,11 +200,16 @@ static bool explain_limits(const Plan *plan, GError **error) {
             g_string_append_printf(
                 text, "\n  %s: the baseline has %.0f %s, and the closest candidate %.0f",
                 goal->limits[figure->meter].text, figure->baseline, OBJECTIVES[figure->meter]->unit,
-                value_at_difference(figure->baseline, figure->difference.middle));
+                figure->tuned);
     }
     return fail(error, ERROR_FAILED,
                 "found no build that passes and is within the limits, so the lock is unchanged%s",
                 text->str);
+}
+
+/* A step that the first Ctrl-C cuts short is taken again, more briefly. */
+static bool was_cut_short(const Plan *plan) {
+    return interrupt_pending() == SIGINT && !plan->result->interrupted;
 }
 
 static bool judge(Plan *plan, Candidate *challenger, GError **error) {
@@ -205,46 +219,72 @@ static bool judge(Plan *plan, Candidate *challenger, GError **error) {
                                          : "confirming on fresh runs";
     g_auto(Verdict) verdict =
         verdict_reach(plan->arena, challenger, plan->holder, plan->verdict_rounds);
+    if (was_cut_short(plan))
+        return go_on(plan, error) && judge(plan, challenger, error);
     plan->winner = verdict.winner;
     g_clear_pointer(&assessment->figures, g_array_unref);
     assessment->figures = g_steal_pointer(&verdict.figures);
-    unsigned pairs = g_array_index(assessment->figures, Figure, 0).difference.pairs;
-    bool lacks_runs = (!challenger && !plan->result->probes) ||
-                      (pairs > 0 && pairs < FEWEST_PAIRS) ||
-                      isnan(g_array_index(assessment->figures, Figure, 0).difference.middle);
-    assessment->ending = plan->winner == plan->holder ? ENDING_KEPT : ENDING_GAIN;
-    if (plan->winner == plan->arena->baseline)
-        assessment->ending = lacks_runs ? ENDING_NO_TIME : ENDING_NO_GAIN;
+    assessment->ending = plan->winner == plan->arena->baseline ? ENDING_NO_GAIN
+                         : plan->winner == plan->holder        ? ENDING_KEPT
+                                                               : ENDING_GAIN;
+    if (verdict.lacks_runs || (assessment->ending == ENDING_NO_GAIN && plan->result->probes == 0)) {
+        assessment->ending = ENDING_NO_TIME;
+        plan->winner =
+            arena_excess(plan->arena, &plan->arena->usual) == 0 ? plan->arena->baseline : NULL;
+    }
     return go_on(plan, error);
 }
 
-static void fall_back(Plan *plan, Ending ending) {
-    plan->winner =
-        arena_excess(plan->arena, &plan->arena->usual) == 0 ? plan->arena->baseline : NULL;
-    plan->assessment->ending = ending;
+/* Time for runs that the budget did not foresee. */
+static double overtime(const Plan *plan) {
+    return MAX(plan->end,
+               clock_now() + MAX(plan->last_seconds, 3 * FEWEST_ROUNDS * plan->arena->lap_seconds));
+}
+
+static bool validate(Plan *plan, GError **error);
+
+/* The winner is out. The lock's recipes, or `rest` if that is not NULL, may take its place. */
+static bool replace_winner(Plan *plan, Candidate *rest, Ending ending, GError **error) {
+    Assessment *assessment = plan->assessment;
+    plan->winner->entrant.has_failed = true;
+    plan->arena->deadline = overtime(plan);
+    g_autoptr(GArray) figures = g_array_ref(assessment->figures);
+    if (!judge(plan, rest, error) || !validate(plan, error))
+        return false;
+    if (plan->winner && plan->winner != plan->arena->baseline)
+        return true;
+    assessment->ending = assessment->ending == ENDING_NO_TIME ? ENDING_NO_TIME : ending;
+    g_array_unref(assessment->figures);
+    assessment->figures = g_steal_pointer(&figures);
+    return true;
 }
 
 static bool validate(Plan *plan, GError **error) {
     if (!plan->project->validator || !plan->winner || plan->winner == plan->arena->baseline)
         return true;
-    g_autoptr(Arena) unseen = arena_new(plan->workshop, plan->project->validator, error);
-    if (!unseen)
-        return false;
-    unseen->progress = (Progress){"validating", .deadline = plan->arena->progress.deadline};
-    Candidate *winner = arena_enter(unseen, plan->winner->recipes);
-    g_auto(Verdict) verdict = verdict_reach(unseen, winner, NULL, plan->validation_rounds);
-    plan->arena->trouble = g_steal_pointer(&unseen->trouble);
-    if (interrupt_pending())
-        return fail(error, ERROR_INTERRUPTED, "interrupted");
-    if (!winner || winner->entrant.has_failed) {
-        fall_back(plan, ENDING_MISBEHAVED);
-    } else {
-        g_clear_pointer(&plan->assessment->validation, g_array_unref);
-        plan->assessment->validation = g_steal_pointer(&verdict.figures);
-        if (verdict.is_worse && arena_excess(plan->arena, &plan->arena->usual) == 0)
-            fall_back(plan, ENDING_BIASED);
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(Arena) unseen = arena_new(plan->workshop, plan->project->validator, &failure);
+    Candidate *winner = NULL;
+    g_auto(Verdict) verdict = {0};
+    if (unseen) {
+        unseen->progress = (Progress){"validating", .deadline = plan->arena->progress.deadline};
+        unseen->deadline =
+            MAX(plan->end, clock_now() + 3 * FEWEST_PAIRS *
+                                             MAX(unseen->lap_seconds, plan->arena->lap_seconds));
+        winner = arena_enter(unseen, plan->winner->recipes);
+        verdict = verdict_reach(unseen, winner, NULL, plan->validation_rounds);
     }
-    return go_on(plan, error);
+    if (was_cut_short(plan))
+        return go_on(plan, error) && validate(plan, error);
+    plan->arena->trouble = unseen ? g_steal_pointer(&unseen->trouble) : g_steal_pointer(&failure);
+    if (!go_on(plan, error))
+        return false;
+    g_clear_pointer(&plan->assessment->validation, g_array_unref);
+    if (!winner || winner->entrant.has_failed)
+        return replace_winner(plan, NULL, ENDING_MISBEHAVED, error);
+    plan->assessment->validation = g_steal_pointer(&verdict.figures);
+    return !verdict.is_worse || arena_excess(plan->arena, &plan->arena->usual) > 0 ||
+           replace_winner(plan, NULL, ENDING_BIASED, error);
 }
 
 /* Every unit's entry carries the whole program's score for the first objective. */
@@ -259,7 +299,7 @@ static void nominate(const Plan *plan) {
         unit->shipped = NULL;
         if (recipe)
             unit->found = (Finalist){unit_format_recipe(unit, recipe, piece->applied.bodies),
-                                     figure_tuned(figure), piece->size};
+                                     figure->tuned, piece->size};
     }
 }
 
@@ -272,22 +312,21 @@ static bool reconsider(void *data, GError **error) {
     for (unsigned i = 0; i < units->len; i++)
         if (((const Unit *)units->pdata[i])->shipped)
             recipes->pdata[i] = recipe_copy(plan->winner->recipes->pdata[i]);
-    Candidate *rest = arena_enter(plan->arena, recipes);
-    plan->winner->entrant.has_failed = true;
-    plan->arena->deadline = G_MAXDOUBLE;
-    if (!judge(plan, rest, error) || !validate(plan, error))
+    if (!replace_winner(plan, arena_enter(plan->arena, recipes), ENDING_SET_BACK, error))
         return false;
+    if (plan->assessment->ending == ENDING_NO_TIME)
+        return fail(error, ERROR_FAILED,
+                    "the best candidate failed in your build or check, and no time was left for "
+                    "another; the lock is unchanged");
     if (!plan->winner)
         return explain_limits(plan, error);
-    if (plan->winner == plan->arena->baseline)
-        plan->assessment->ending = ENDING_SET_BACK;
     nominate(plan);
     return true;
 }
 
 static bool decide(Plan *plan, GError **error) {
     g_autoptr(GPtrArray) finalists = g_steal_pointer(&plan->assessment->standings.finalists);
-    plan->arena->deadline = plan->end + (plan->end - plan->project->start) * VERDICT_SHARE;
+    plan->arena->deadline = plan->end + budget_for_trial(plan->project) / 4;
     for (unsigned i = 0; i == 0 || i < finalists->len; i++) {
         Candidate *challenger = finalists->len ? finalists->pdata[i] : NULL;
         if (!judge(plan, challenger, error))
@@ -311,6 +350,10 @@ static bool run_phases(Plan *plan, GError **error) {
         return false;
     nominate(plan);
     plan->assessment->compares_all = !project->runner || runner_compares_all(project->runner);
+    if (plan->assessment->ending == ENDING_NO_TIME) {
+        build_discard(project->build);
+        return !build_is_in_place(project->build) || build_run(project->build, NULL, error);
+    }
     Confirmation confirmation = {
         project,    plan->result, plan->arena->progress, plan->workshop->is_disturbed,
         reconsider, plan};

@@ -1,6 +1,6 @@
 /* Counting code also shows what a run uses. If it counts nothing once the baseline's linked files
- * are back, it uses no copy of them. If linking again leaves none of that code, the links see every
- * object.
+ * are back, it uses no copy of them. If linking again gives the files that the build gave, the
+ * build does nothing else to them.
  */
 #include "tune/program/rehearsal.h"
 
@@ -72,11 +72,12 @@ static bool is_all_whole(const GPtrArray *units) {
     return true;
 }
 
-static void find_short_cuts(const Rehearsal *rehearsal) {
+static void find_short_cuts(const Rehearsal *rehearsal, const GPtrArray *counting) {
     Workshop *workshop = rehearsal->workshop;
     const Project *project = workshop->project;
     g_autoptr(GPtrArray) plain = make_program(workshop, NULL);
     const Piece *const *pieces = (const Piece *const *)plain->pdata;
+    Hash counting_images = workshop_hash_images(workshop);
     workshop->swaps = true;
     workshop->swaps =
         workshop_install(workshop, pieces, NULL) && run(rehearsal, NULL) &&
@@ -88,10 +89,15 @@ static void find_short_cuts(const Rehearsal *rehearsal) {
         (!project->options->measure ||
          meter_command(project, rehearsal->tally.setting, 0, &(double){0}, NULL)) &&
         !has_counted(rehearsal);
+    /* A whole program has no object that an archive could hold back, and its plain link is slow. */
+    bool is_whole = is_all_whole(project->units);
+    Hash expected = is_whole ? counting_images : workshop_hash_images(workshop);
+    workshop_forget(workshop);
     workshop->relinks = workshop->swaps;
-    if (workshop->relinks && !is_all_whole(project->units))
-        workshop->relinks =
-            workshop_build(workshop, pieces, NULL) && !workshop_finds(workshop, COUNTS_VARIABLE);
+    workshop->relinks =
+        workshop->swaps &&
+        workshop_build(workshop, is_whole ? (const Piece *const *)counting->pdata : pieces, NULL) &&
+        workshop_hash_images(workshop) == expected;
     if (!workshop->relinks)
         workshop_forget(workshop);
 }
@@ -117,9 +123,9 @@ GPtrArray *rehearse(Workshop *workshop, GError **error) {
         g_ptr_array_set_size(profiles, (int)project->units->len);
         crew_run(project->prober->crew, profiles->len, read_profile, &rehearsal);
     }
-    if (has_profile(profiles)) {
+    if (pieces && has_profile(profiles)) {
         profiles_share(profiles);
-        find_short_cuts(&rehearsal);
+        find_short_cuts(&rehearsal, pieces);
     } else {
         g_debug("no profile: %s", obstacle ? obstacle->message : "nothing was counted");
         g_ptr_array_set_size(profiles, 0);

@@ -139,9 +139,14 @@ GPtrArray *factors_list_openings(const Factors *factors) {
     for (unsigned i = 0; i < factors->all->len; i++)
         other_starts[i] = factor_at(factors, i)->kind == FACTOR_START;
     const uint8_t *stock = factors->starts_alone ? other_starts : first;
+    /* A frame shrinks only once none of its large callees is inlined. */
+    uint8_t *apart =
+        goal_has(factors->arena->goal, METER_STACK) ? add_opening(openings, factors, stock) : NULL;
+    for (unsigned i = 0; apart && i < factors->all->len; i++)
+        apart[i] = factor_at(factors, i)->kind == FACTOR_SITE ? INLINE_NEVER : apart[i];
     uint8_t *fast = add_opening(openings, factors, stock);
     set_fast_knobs(factors, fast);
-    for (unsigned i = 0; i < factors->all->len; i++) {
+    for (unsigned i = factors->all->len; i-- > 0;) {
         const Factor *factor = factor_at(factors, i);
         for (unsigned level = 1; factor->kind == FACTOR_PIPELINE && level < factor->levels; level++)
             add_opening(openings, factors, fast)[i] = (uint8_t)level;

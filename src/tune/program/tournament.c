@@ -379,7 +379,7 @@ static Standings conclude(const Tournament *tournament) {
     return standings;
 }
 
-Standings tournament_run(Arena *arena, const Factors *factors, Allowance allowance, double spare,
+Standings tournament_run(Arena *arena, const Factors *factors, Allowance allowance, Leeway leeway,
                          GArray *milestones) {
     const Options *options = arena->workshop->project->options;
     g_autoptr(GRand) random = random_new(options->seed);
@@ -400,11 +400,12 @@ Standings tournament_run(Arena *arena, const Factors *factors, Allowance allowan
     long before = arena->progress.probes;
     g_autoptr(GPtrArray) openings = factors_list_openings(factors);
     play(&tournament, openings, allowance, milestones);
-    bool is_last = false;
-    for (unsigned idle = 0; !is_last && attempts->len && room_for(&tournament, allowance, 1);) {
+    for (unsigned idle = 0;
+         idle <= PATIENCE && attempts->len && room_for(&tournament, allowance, 1);) {
         arena->deadline = allowance.deadline =
-            end + spare * CLAMP(2 - tournament.noise / LITTLE_NOISE, 0, 1);
-        is_last = idle == PATIENCE || room_for(&tournament, allowance, 2 * HEAT) < HEAT + 2;
+            MIN(end + leeway.spare * CLAMP(2 - tournament.noise / LITTLE_NOISE, 0, 1),
+                leeway.end - leeway.runs * arena->lap_seconds);
+        bool is_last = idle == PATIENCE || room_for(&tournament, allowance, 2 * HEAT) < HEAT + 2;
         double progress =
             MAX((clock_now() - start) / (allowance.deadline - start),
                 (double)(arena->progress.probes - before) / (double)(allowance.probes - before));

@@ -19,7 +19,13 @@ typedef struct {
 void standings_clear(Standings *standings);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Standings, standings_clear)
 
-/* Counts its probes in the arena's progress, and adds to `milestones`. On a quiet machine, where
- * finalists need few runs, it goes on for `spare` seconds more. */
-Standings tournament_run(Arena *arena, const Factors *factors, Allowance allowance, double spare,
+/* What may move the deadline, as the runs show what they are like. */
+typedef struct {
+    double spare;  /* Seconds more on a quiet machine, where finalists need few runs. */
+    double end;    /* Before this there must be time left */
+    unsigned runs; /* for so many. */
+} Leeway;
+
+/* Counts its probes in the arena's progress, and adds to `milestones`. */
+Standings tournament_run(Arena *arena, const Factors *factors, Allowance allowance, Leeway leeway,
                          GArray *milestones);

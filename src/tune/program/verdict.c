@@ -11,6 +11,9 @@ static const double WIDEST_TIE = 0.02;
 static const double LIMIT_ERRORS = 1;
 static const double TIE_ERRORS = 1.5;
 
+/* And by which the holder must break one to lose its place. */
+static const double HOLDER_ERRORS = 2;
+
 /* The part of the race that goes to noisy limits, where there are any. */
 static const double LIMITS_SHARE = 0.6;
 
@@ -96,8 +99,12 @@ static GArray *list_figures(const Arena *arena, const Candidate *candidate) {
          meter < arena->goal->meters + arena->goal->meter_count; meter++) {
         Values weights = weights_of(*meter);
         Figure figure = {
-            *meter, arena->usual.of[*meter],
+            *meter, arena->usual.of[*meter], race_value(&arena->track, &candidate->entrant, *meter),
             race_compare(&arena->track, &candidate->entrant, &arena->baseline->entrant, &weights)};
+        /* Pairs give a better ratio than two medians do, but there is no ratio across zero. */
+        if (figure.difference.pairs > 0 && figure.baseline * figure.tuned > 0)
+            figure.tuned = value_at_difference(figure.baseline, figure.difference.middle);
+        figure.tuned = *meter == METER_COMMAND ? figure.tuned : round(figure.tuned);
         g_array_append_val(figures, figure);
     }
     return figures;
@@ -124,7 +131,8 @@ Verdict verdict_reach(Arena *arena, Candidate *challenger, Candidate *holder, un
             arena->usual.of[meter] = race_value(&arena->track, &baseline->entrant, meter);
 
     Candidate *winner = is_fit(arena, baseline) ? baseline : NULL;
-    if (is_fit(arena, holder) && !(winner && clearly_beats(arena, winner, holder)))
+    if (holder && excess_of(arena, holder, -HOLDER_ERRORS) == 0 &&
+        !(winner && clearly_beats(arena, winner, holder)))
         winner = holder;
     if (challenger != baseline && is_fit(arena, challenger) &&
         (!winner || clearly_beats(arena, challenger, winner)) &&
@@ -135,14 +143,11 @@ Verdict verdict_reach(Arena *arena, Candidate *challenger, Candidate *holder, un
                              : is_sound                   ? challenger
                                                           : baseline;
     return (Verdict){winner, list_figures(arena, shown),
+                     meters_need_laps(&arena->meters) && field->len > 1 &&
+                         arena->track.rounds - arena->track.since < FEWEST_PAIRS,
                      is_sound && clearly_beats(arena, baseline, challenger)};
 }
 
 void verdict_clear(Verdict *verdict) {
     g_clear_pointer(&verdict->figures, g_array_unref);
-}
-
-double figure_tuned(const Figure *figure) {
-    double tuned = value_at_difference(figure->baseline, figure->difference.middle);
-    return figure->meter == METER_COMMAND ? tuned : round(tuned);
 }

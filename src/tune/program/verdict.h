@@ -7,11 +7,9 @@
 typedef struct {
     Meter meter;
     double baseline;
+    double tuned;
     Interval difference; /* Relative. */
 } Figure;
-
-/* Whole, unless the objective is the user's. */
-double figure_tuned(const Figure *figure);
 
 /* Races them in the arena's time. It leaves the best first, and after it those to fall back on. */
 void verdict_rank(Arena *arena, GPtrArray *finalists);
@@ -20,6 +18,7 @@ typedef struct {
     Candidate *winner; /* NULL if nothing is both within the limits and as good as the baseline. */
     GArray *figures;   /* For each objective of the goal: the winner's, or the challenger's if the
                           baseline won. */
+    bool lacks_runs;   /* There was no time for enough of them, so the rest means nothing. */
     bool is_worse;     /* The challenger clearly is, than the baseline. */
 } Verdict;
 

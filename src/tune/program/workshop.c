@@ -168,12 +168,9 @@ bool workshop_install(Workshop *workshop, const Piece *const *pieces, GError **e
     return program == workshop->in_place || workshop_build(workshop, pieces, error);
 }
 
-bool workshop_finds(const Workshop *workshop, const char *text) {
-    for (const char *const *image = words_of(workshop->images); *image; image++) {
-        g_autoptr(GBytes) bytes = file_read(*image, NULL);
-        if (bytes &&
-            memmem(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), text, strlen(text)))
-            return true;
-    }
-    return false;
+Hash workshop_hash_images(const Workshop *workshop) {
+    Hash hash = 0;
+    for (const char *const *image = words_of(workshop->images); *image; image++)
+        hash = hash_number(hash, file_hash(*image));
+    return hash;
 }

@@ -33,5 +33,5 @@ bool workshop_build(Workshop *workshop, const Piece *const *pieces, GError **err
 /* Something else has run the build. */
 void workshop_forget(Workshop *workshop);
 
-/* Whether any linked file in place holds this text. */
-bool workshop_finds(const Workshop *workshop, const char *text);
+/* Of the linked files in place. */
+Hash workshop_hash_images(const Workshop *workshop);
