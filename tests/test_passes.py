@@ -102,7 +102,7 @@ def optimised_sample(target, level, folder):
                       f'#include "{PROGRAMS / "mixed.c"}"\n'
                       "void both(int a, int b) { if (a > 3 & b < 9) puts(0); }\n"
                       "void interpret(const char *op) { for (;;) switch (*op++) {\n"
-                      + "".join(f"case {i}: {{ void f{i}(void); f{i}(); break; }}" for i in range(24))
+                      + "".join(f"case {i}:; void f{i}(void); f{i}(); break;" for i in range(24))
                       + "default: __builtin_unreachable(); } }\n")
     run([CLANG, *PLATFORMS[target].compile_flags(), level, "-c", "-emit-llvm", source, "-o",
          folder / f"{target}{level}.bc"])
@@ -125,3 +125,8 @@ def test_every_trusted_knob_has_an_effect(tmp_path):
                 for sample in samples for value in reversed(knob["values"])):
             idle.append(knob["name"])
     assert not idle, " ".join(idle)
+
+
+def test_outlining_has_one_round_where_calls_use_a_link_register():
+    rows = {knob["name"]: knob["targets"] for knob in listed("knobs")}
+    assert rows["machine-outliner-reruns"] == ["x86"]

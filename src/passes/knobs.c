@@ -31,7 +31,12 @@ static const Knob KNOBS[] = {
      FAMILY_ANY,
      "Percentage of a table that must be used"},
     {{"tail-merge-size", "1 2"}, FAMILY_ANY, "Instructions that merged tails must share"},
-    {{"machine-outliner-reruns", "2"}, OUTLINING, "Further rounds of outlining"},
+    /* With a link register, a second round puts calls in the first one's functions without saving
+       it. */
+    {{"machine-outliner-reruns", "2"},
+     FAMILY_X86,
+     "Further rounds of outlining",
+     TIER_EXPERIMENTAL},
     {{"enable-misched", "false"}, FAMILY_ANY, "Schedules before register allocation"},
     {{"misched-prera-direction", "topdown bidirectional"}, FAMILY_ANY, "Direction of scheduling"},
     {{"pre-RA-sched", "source list-burr list-ilp"}, FAMILY_ANY, "Order of selected instructions"},

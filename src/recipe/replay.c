@@ -58,6 +58,8 @@ static bool choose(const Handoff *handoff, LLVMModuleRef module, Choice *choice,
     else if (letters_read(detail, &string, error))
         choice->recipe = string_recipe(&string);
     choice->verdict = VERDICT_SHIP;
+    g_autofree char *text = choice->recipe ? recipe_format(choice->recipe) : g_strdup("");
+    g_debug("%s\n%s", handoff->mode, text);
     return choice->recipe != NULL;
 }
 
