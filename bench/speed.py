@@ -140,6 +140,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=80, help="of timing")
     parser.add_argument("--null-runs", type=int, default=20, help="of tuning, for false wins")
     options, hone_options = parser.parse_known_args()
+    os.environ["SOURCE_DATE_EPOCH"] = "0"  # For programs that use __TIME__.
     print("hone's speed-up over each build, with half of its 95% interval\n\n"
           + " " * 12 + "".join(f"{heading:>17}" for heading in RIVALS.values()))
     results = {name: measure(name, options.rounds, [f"--budget={options.budget}", *hone_options])
