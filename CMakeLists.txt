@@ -10,7 +10,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(BASE REQUIRED IMPORTED_TARGET glib-2.0>=2.74 libxxhash libelf)
-pkg_check_modules(DATA REQUIRED IMPORTED_TARGET sqlite3 jansson)
+pkg_check_modules(DATA REQUIRED IMPORTED_TARGET isl sqlite3 jansson)
 
 find_program(LLVM_CONFIG llvm-config-22 REQUIRED)
 foreach(fact bindir includedir libdir version)
@@ -27,7 +27,8 @@ add_compile_options(-Wall -Wextra -Wconversion -Werror -Wno-missing-field-initia
 add_compile_options(-Wno-c23-extensions)
 add_link_options(LINKER:--as-needed)
 if(HONE_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  # As in GLib, a destructor is called through GDestroyNotify whatever pointer it takes.
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize=function -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
@@ -42,6 +43,7 @@ find_path(CHART_JS_FOLDER chart.min.js PATHS /usr/share/javascript/chart.js REQU
 target_compile_definitions(core PRIVATE CHART_JS="${CHART_JS_FOLDER}/chart.min.js")
 
 # The drivers link only PkgConfig::BASE, so one that came to need LLVM would fail to link.
+# libLLVM exports an isl of its own, so the system's must come first.
 add_library(engine INTERFACE)
 target_link_libraries(engine INTERFACE core PkgConfig::DATA ${LLVM_LIBRARY})
 

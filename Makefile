@@ -7,7 +7,8 @@ INSTALL_PACKAGES := tools/install-packages
 C_FILES = $(shell find src tests bench examples -name '*.[ch]')
 
 .PHONY: all demo test lint format bench-size bench-size-short bench-memory bench-search \
-	bench-search-short bench-auto bench-speed bench-speed-short campaign campaign-classic clean
+	bench-search-short bench-auto bench-speed bench-speed-short bench-blas bench-blas-exact \
+	bench-blas-short campaign campaign-classic clean
 .NOTPARALLEL:
 
 all: build/build.ninja
@@ -47,6 +48,11 @@ bench-speed bench-speed-short: all
 	@$(INSTALL_PACKAGES) cross bench
 	$(PYTHON) bench/speed.py $(if $(findstring short,$@),--programs gsm --budget 1m --rounds 20 --null-runs 0)
 
+bench-blas bench-blas-exact bench-blas-short: all
+	@$(INSTALL_PACKAGES) cross blas
+	$(PYTHON) bench/blas.py $(if $(findstring exact,$@),--exact) \
+		$(if $(findstring short,$@),--short --routines dgemm --kernels lu --budget 25s)
+
 bench-memory: all
 	@$(INSTALL_PACKAGES) cross bench
 	$(PYTHON) bench/memory.py
@@ -62,6 +68,7 @@ bench-auto: all
 campaign: all
 	@$(INSTALL_PACKAGES) cross bench
 	$(PYTHON) bench/campaign.py
+	$(PYTHON) bench/nests.py
 
 campaign-classic: all
 	@$(INSTALL_PACKAGES) cross bench

@@ -1,6 +1,7 @@
 /* Ratios are the tuned score over the baseline's, so lower is better, as everywhere. */
 #include "cli/assessment.h"
 
+#include "cli/nests.h"
 #include "cli/terminal.h"
 
 static const struct {
@@ -26,6 +27,7 @@ static bool is_shipped(const Assessment *assessment) {
 }
 
 static char *spell_score(Meter meter, double score) {
+
     if (meter == METER_TIME)
         return score < G_USEC_PER_SEC ? g_strdup_printf("%.2f ms", score / 1e3)
                                       : g_strdup_printf("%.3f s", score / 1e6);
@@ -46,7 +48,7 @@ static void print_figure(const Options *options, const Figure *figure, const cha
     g_autofree char *baseline = spell_score(figure->meter, figure->baseline);
     g_autofree char *tuned = spell_score(figure->meter, figure->tuned);
     const Interval *difference = &figure->difference;
-    if (isnan(difference->middle))
+    if (isnan(difference->middle) || isnan(figure->tuned))
         return;
     printf("%12s %12s %6.1f%%  %s%s", baseline, tuned, saved(figure, figure->tuned),
            OBJECTIVES[figure->meter]->name, remark);
@@ -93,6 +95,8 @@ static double bias_of(const Assessment *assessment) {
 }
 
 void assessment_print_notes(const Options *options, const Assessment *assessment) {
+    json_auto_t *nests = nests_describe(assessment->nests);
+    nests_print_briefly(nests);
     if (!isnan(bias_of(assessment)))
         printf("Training bias: the saving is %.1f points %s under --run than under --validate.\n",
                fabs(bias_of(assessment)), bias_of(assessment) >= 0 ? "higher" : "lower");
@@ -171,11 +175,11 @@ json_t *assessment_describe(const Options *options, const Assessment *assessment
                               json_pack("{so so}", "what", json_text(lesson->what), "saved_percent",
                                         json_savings(&options->goal, &lesson->difference)));
     }
-    return json_pack("{ss so so so so so sb sb sb}", "ending", ENDINGS[assessment->ending].name,
-                     "measures", json_figures(options, assessment->figures), "validation",
-                     json_figures(options, assessment->validation), "training_bias",
-                     json_score(bias_of(assessment)), "candidates",
-                     json_candidates(&options->goal, assessment), "effects", effects, "profiled",
-                     assessment->has_profile, "relinked", assessment->relinks, "output_compared",
-                     options->runs && assessment->compares_all);
+    return json_pack(
+        "{ss so so so so so so sb sb sb}", "ending", ENDINGS[assessment->ending].name, "nests",
+        nests_describe(assessment->nests), "measures", json_figures(options, assessment->figures),
+        "validation", json_figures(options, assessment->validation), "training_bias",
+        json_score(bias_of(assessment)), "candidates", json_candidates(&options->goal, assessment),
+        "effects", effects, "profiled", assessment->has_profile, "relinked", assessment->relinks,
+        "output_compared", options->runs && assessment->compares_all);
 }

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 
 #include "cli/explanations.h"
+#include "cli/nests.h"
 #include "cli/terminal.h"
 #include "support/files.h"
 #include "support/interrupt.h"
@@ -52,15 +53,17 @@ static GPtrArray *choose_entries(const Lock *lock, GStrv sources, GError **error
     return g_steal_pointer(&entries);
 }
 
-static void print_all(const GPtrArray *explanations, bool as_json) {
+static void print_all(const GPtrArray *explanations, json_t *nests, bool as_json) {
     if (as_json) {
-        json_print(json_pack("{so}", "files", explanations_describe(explanations)));
+        json_print(
+            json_pack("{so sO}", "files", explanations_describe(explanations), "nests", nests));
         return;
     }
     puts(explanations->len ? "Each figure is what the score would rise by without that one part."
                            : "The lock holds no recipe.");
     for (unsigned i = 0; i < explanations->len; i++)
         print_explanation(explanations->pdata[i]);
+    nests_print(nests);
 }
 
 static bool run(const char *const *argv, GError **error) {
@@ -78,8 +81,9 @@ static bool run(const char *const *argv, GError **error) {
     g_autoptr(GPtrArray) explanations =
         entries ? explain(lock, entries, (unsigned)common.jobs, error) : NULL;
     terminal_clear_progress();
+    json_auto_t *nests = explanations ? nests_recall(lock, entries, common.operands) : NULL;
     if (explanations)
-        print_all(explanations, common.json);
+        print_all(explanations, nests, common.json);
     return explanations != NULL;
 }
 

@@ -2,6 +2,7 @@
  * output cannot differ. */
 #include "cli/command.h"
 
+#include "loops/plan/schedule.h"
 #include "objective/objective.h"
 #include "passes/pool.h"
 #include "search/search.h"
@@ -26,6 +27,13 @@ static json_t *json_values(const Parameter *parameter) {
     return list;
 }
 
+static json_t *json_parameters(const Parameter *parameters) {
+    json_t *all = json_object();
+    for (unsigned i = 0; i < GENE_PARAMETERS && parameters[i].name; i++)
+        json_object_set_new(all, parameters[i].name, json_values(&parameters[i]));
+    return all;
+}
+
 static json_t *add_row(json_t *rows, const char *name, const char *summary) {
     json_t *row = json_pack("{ssss}", "name", name, "summary", summary);
     json_array_append_new(rows, row);
@@ -35,10 +43,7 @@ static json_t *add_row(json_t *rows, const char *name, const char *summary) {
 static void list_passes(json_t *rows) {
     for (unsigned kind = 0; kind < step_count(); kind++) {
         const Step *step = step_at(kind);
-        json_t *parameters = json_object();
-        for (unsigned i = 0; i < GENE_PARAMETERS && step->parameters[i].name; i++)
-            json_object_set_new(parameters, step->parameters[i].name,
-                                json_values(&step->parameters[i]));
+        json_t *parameters = json_parameters(step->parameters);
         json_t *row = add_row(rows, step->name, step->summary);
         json_object_update_new(row, json_pack("{ss* ss*}", "letter",
                                               step->letter ? (char[]){step->letter, 0} : NULL,
@@ -61,6 +66,12 @@ static void list_knobs(json_t *rows) {
                                          json_families(knob->families), "values",
                                          json_values(&knob->parameter)));
     }
+}
+
+static void list_moves(json_t *rows) {
+    for (const MoveRow *move = MOVES; move < MOVES + MOVE_COUNT; move++)
+        json_object_set_new(add_row(rows, move->name, move->summary), "parameters",
+                            json_parameters(move->parameters));
 }
 
 static void list_searches(json_t *rows) {
@@ -88,13 +99,10 @@ static void list_pools(json_t *rows) {
 static const struct {
     const char *name;
     void (*list)(json_t *rows);
-} TABLES[] = {{"passes", list_passes},
-              {"knobs", list_knobs},
-              {"searches", list_searches},
-              {"objectives", list_objectives},
-              {"pools", list_pools}};
+} TABLES[] = {{"passes", list_passes},     {"knobs", list_knobs},           {"moves", list_moves},
+              {"searches", list_searches}, {"objectives", list_objectives}, {"pools", list_pools}};
 
-#define TABLE_NAMES "passes|knobs|searches|objectives|pools"
+#define TABLE_NAMES "passes|knobs|moves|searches|objectives|pools"
 
 static void print_values(const char *before, const json_t *values) {
     if (json_is_string(values))
@@ -144,5 +152,5 @@ static bool run(const char *const *argv, GError **error) {
     return fail(error, ERROR_USAGE, "say what to list: " TABLE_NAMES);
 }
 
-const Subcommand command_list = {"list", TABLE_NAMES,
-                                 "List the passes, knobs, searches, objectives or pools", run};
+const Subcommand command_list = {
+    "list", TABLE_NAMES, "List the passes, knobs, moves, searches, objectives or pools", run};

@@ -1,6 +1,14 @@
 /* A loop is a header, and all that reaches one of its back edges without passing it. */
 #include "ir/loop.h"
 
+#include "support/words.h"
+
+#include <llvm-c/DebugInfo.h>
+
+/* What a loop may have and still count as having no pragma. */
+static const char NO_PRAGMA[] =
+    "llvm.loop.mustprogress llvm.loop.peeled.count llvm.loop.estimated_trip_count";
+
 static int compare_places(const void *a, const void *b) {
     return (*(const unsigned *)a > *(const unsigned *)b) -
            (*(const unsigned *)a < *(const unsigned *)b);
@@ -47,4 +55,28 @@ void loops_free(Loops *loops) {
     g_array_unref(loops->all);
     g_free(loops->depths);
     g_free(loops);
+}
+
+static bool is_pragma(LLVMValueRef property) {
+    bool is_named = property &&
+                    LLVMGetMetadataKind(LLVMValueAsMetadata(property)) == LLVMMDTupleMetadataKind &&
+                    operand_count(property) > 0;
+    unsigned length = 0;
+    const char *start = is_named && LLVMGetOperand(property, 0)
+                            ? LLVMGetMDString(LLVMGetOperand(property, 0), &length)
+                            : NULL;
+    g_autofree char *name = g_strndup(start, length);
+    return name && !word_matches(name, NO_PRAGMA);
+}
+
+bool loop_has_pragma(LLVMValueRef latch) {
+    LLVMValueRef node = LLVMGetMetadata(latch, metadata_kind(latch, "llvm.loop"));
+    for (unsigned i = 1; node && i < operand_count(node); i++)
+        if (is_pragma(LLVMGetOperand(node, i)))
+            return true;
+    return false;
+}
+
+bool loop_holds(const NaturalLoop *loop, unsigned place) {
+    return g_array_binary_search(loop->places, &place, compare_places, NULL);
 }

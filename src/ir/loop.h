@@ -16,3 +16,8 @@ typedef struct {
 Loops *loops_find(const Flow *flow);
 void loops_free(Loops *loops);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Loops, loops_free)
+
+/* By the jump back to its header. */
+bool loop_has_pragma(LLVMValueRef latch);
+
+bool loop_holds(const NaturalLoop *loop, unsigned place);

@@ -2,8 +2,8 @@
  * their table and the first value is the choice. Options of a single pass are step parameters. */
 #pragma once
 
-#include "passes/parameter.h"
 #include "support/error.h"
+#include "support/parameter.h"
 #include "support/sequence.h"
 
 typedef struct {

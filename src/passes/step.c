@@ -2,63 +2,24 @@
  * carries over and a search sees exactly what a replay will. */
 #include "passes/step.h"
 
-#include <string.h>
-
 bool step_applies(const Step *step, const Target *target) {
     return (!step->families || (step->families & target->family)) &&
            (step->need != NEEDS_UNROLLING || target->unroll_loops) &&
            (step->need != NEEDS_VECTORS || target->vectorize_slp);
 }
 
-static void write_parameters(const Gene *gene, bool with_options, GString *text) {
-    const Parameter *parameters = step_at(gene->kind)->parameters;
-    char separator = '<';
-    for (unsigned i = 0; i < GENE_PARAMETERS; i++) {
-        if (gene->values[i] && (with_options || !parameters[i].is_option)) {
-            g_string_append_c(text, separator);
-            parameter_write(&parameters[i], gene->values[i], text);
-            separator = ';';
-        }
-    }
-    if (separator == ';')
-        g_string_append_c(text, '>');
-}
-
 void step_write(const Gene *gene, GString *text) {
-    g_string_append(text, step_at(gene->kind)->name);
-    write_parameters(gene, true, text);
-}
-
-static bool read_parameter(const char *text, Gene *gene, GError **error) {
     const Step *step = step_at(gene->kind);
-    for (unsigned i = 0; i < GENE_PARAMETERS && step->parameters[i].name; i++) {
-        const Parameter *parameter = &step->parameters[i];
-        if (!parameter_is_named(parameter, text))
-            continue;
-        gene->values[i] = (uint8_t)parameter_read(parameter, text);
-        return gene->values[i] ||
-               fail(error, ERROR_LOCK, "'%s' is out of range for step %s (values: %s)", text,
-                    step->name, parameter->values ? parameter->values : "none");
-    }
-    return fail(error, ERROR_LOCK, "step %s has no parameter '%s'", step->name, text);
+    parameters_write(step->parameters, gene, true, g_string_append(text, step->name));
 }
 
 bool step_read(const char *text, Gene *gene, GError **error) {
-    size_t length = strcspn(text, "<");
-    *gene = (Gene){0};
-    while (gene->kind < step_count() && (strncmp(step_at(gene->kind)->name, text, length) != 0 ||
-                                         step_at(gene->kind)->name[length]))
-        gene->kind++;
-    if (gene->kind == step_count() || (text[length] && !g_str_has_suffix(text, ">")))
-        return fail(error, ERROR_LOCK, "unknown step '%s'", text);
-    if (!text[length])
-        return true;
-    g_autofree char *inside = g_strndup(text + length + 1, strlen(text) - length - 2);
-    g_auto(GStrv) parameters = g_strsplit(inside, ";", -1);
-    for (char **parameter = parameters; *parameter; parameter++)
-        if (!read_parameter(*parameter, gene, error))
-            return false;
-    return true;
+    for (unsigned kind = 0; kind < step_count(); kind++) {
+        *gene = (Gene){(uint16_t)kind};
+        if (spelling_names(text, step_at(kind)->name))
+            return parameters_read(step_at(kind)->parameters, text, gene, error);
+    }
+    return fail(error, ERROR_LOCK, "unknown step '%s'", text);
 }
 
 bool step_is_stock(unsigned kind) {
@@ -77,7 +38,7 @@ static GString *passes_of(const Gene *gene, const Target *target) {
     GString *passes = g_string_new(step->pipeline ? NULL : step->name);
     for (const char *at = step->pipeline ? step->pipeline : "@"; *at; at++) {
         if (*at == '@')
-            write_parameters(gene, false, passes);
+            parameters_write(step->parameters, gene, false, passes);
         else if (*at == '%')
             g_string_append(passes, target->is_whole ? "lto" : "default");
         else if (*at == '$')

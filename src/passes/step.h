@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ir/machine.h"
-#include "passes/parameter.h"
+#include "support/parameter.h"
 #include "support/sequence.h"
 
 typedef enum { SCOPE_FUNCTION, SCOPE_MODULE } Scope;

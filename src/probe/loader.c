@@ -1,6 +1,7 @@
 /* ORC places sections where we tell it to, and asks us for the symbols that no object defines. */
 #include "probe/loader.h"
 
+#include "probe/jit.h"
 #include "runtime/host.h"
 #include "support/words.h"
 
@@ -23,15 +24,6 @@ struct Loader {
     GHashTable *addresses; /* What the host has answered, by name. */
     LLVMOrcLLJITRef jit;
 };
-
-static bool check(LLVMErrorRef result, GError **error) {
-    if (!result)
-        return true;
-    char *message = LLVMGetErrorMessage(result);
-    fail(error, ERROR_FAILED, "%s", message);
-    LLVMDisposeErrorMessage(message);
-    return false;
-}
 
 static bool send_order(const Loader *loader, HostOrder order, const char *text) {
     HostRequest request;
@@ -116,7 +108,7 @@ static bool start_jit(Loader *loader, GError **error) {
     LLVMInitializeNativeAsmPrinter();
     LLVMOrcLLJITBuilderRef builder = LLVMOrcCreateLLJITBuilder();
     LLVMOrcLLJITBuilderSetObjectLinkingLayerCreator(builder, make_layer, loader);
-    if (!check(LLVMOrcCreateLLJIT(&loader->jit, builder), error))
+    if (!jit_check(LLVMOrcCreateLLJIT(&loader->jit, builder), error))
         return false;
     LLVMOrcJITDylibAddGenerator(
         LLVMOrcLLJITGetMainJITDylib(loader->jit),
@@ -163,7 +155,7 @@ Loader *loader_new(const char *command, const char *const *environment, GError *
 
 void loader_free(Loader *loader) {
     if (loader->jit)
-        check(LLVMOrcDisposeLLJIT(loader->jit), NULL);
+        jit_check(LLVMOrcDisposeLLJIT(loader->jit), NULL);
     close(loader->socket);
     close(loader->output);
     if (loader->host)
@@ -177,29 +169,30 @@ void loader_free(Loader *loader) {
 static bool link_program(Loader *loader, const Program *program, GError **error) {
     LLVMOrcJITDylibRef library = LLVMOrcLLJITGetMainJITDylib(loader->jit);
     HostRun *arena = loader->arena;
-    if (!check(LLVMOrcJITDylibClear(library), error))
+    if (!jit_check(LLVMOrcJITDylibClear(library), error))
         return false;
     arena->size = sizeof *arena;
     loader->unwinds = 0;
     for (unsigned i = 0; i < program->objects->len; i++) {
         gsize size;
         const char *bytes = g_bytes_get_data(program->objects->pdata[i], &size);
-        if (!check(LLVMOrcLLJITAddObjectFile(
-                       loader->jit, library,
-                       LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes, size, "")),
-                   error))
+        if (!jit_check(LLVMOrcLLJITAddObjectFile(
+                           loader->jit, library,
+                           LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes, size, "")),
+                       error))
             return false;
     }
     unsigned count = 0;
     for (; program->starts[count] && count + 1 < HOST_MOST_UNITS; count++)
-        if (!check(LLVMOrcLLJITLookup(loader->jit, &arena->starts[count], program->starts[count]),
-                   error))
+        if (!jit_check(
+                LLVMOrcLLJITLookup(loader->jit, &arena->starts[count], program->starts[count]),
+                error))
             return false;
     arena->starts[count] = arena->unwinds[loader->unwinds] = 0;
     arena->is_sealed = program->is_sealed;
     g_strlcpy(arena->name, program->name, HOST_TEXT);
     g_strlcpy(arena->setting, program->setting, HOST_TEXT);
-    return check(LLVMOrcLLJITLookup(loader->jit, &arena->main, "main"), error);
+    return jit_check(LLVMOrcLLJITLookup(loader->jit, &arena->main, "main"), error);
 }
 
 bool loader_run(Loader *loader, const Program *program, Outcome *outcome, GError **error) {

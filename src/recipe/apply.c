@@ -3,6 +3,7 @@
 #include "recipe/apply.h"
 
 #include "ir/module.h"
+#include "loops/transform.h"
 #include "passes/step.h"
 #include "recipe/guards.h"
 #include "recipe/hints.h"
@@ -32,7 +33,10 @@ static void add_steps(Route *route, Part part) {
 
 /* All that is written into the unoptimised IR. */
 static Hash hash_marks(const Recipe *recipe) {
-    Hash hash = 0;
+    g_autoptr(GString) nests = g_string_new(NULL);
+    FOR_EACH_VARIANT (variant, recipe->nests)
+        variant_write(variant, nests);
+    Hash hash = nests->len ? hash_text(0, nests->str) : 0;
     FOR_EACH_NODE (node, recipe->hints)
         hash = hash_bytes(hash_text(hash, g_tree_node_key(node)), g_tree_node_value(node),
                           sizeof(Gene));
@@ -127,6 +131,8 @@ bool route_run_leg(const Route *route, unsigned leg, LLVMModuleRef module, GErro
     switch (route->kinds[leg]) {
     case LEG_OPEN:
         profile_apply(route->recipe->profile, module);
+        if (!nests_transform(route->machine, module, route->recipe->nests, error))
+            return false;
         hints_apply(route->recipe->hints, module, machine_target(route->machine));
         sites_mark(module, route->recipe);
         return machine_run(route->machine, module, (Pipeline){OPENING}, error);
@@ -141,6 +147,7 @@ bool route_run_leg(const Route *route, unsigned leg, LLVMModuleRef module, GErro
         return run_function_steps(route, module, error);
     case LEG_LAST:
         tail_calls_release(module);
+        nests_release(module);
         return machine_run(route->machine, module, (Pipeline){LAST}, error);
     }
     g_assert_not_reached();

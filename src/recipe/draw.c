@@ -5,6 +5,7 @@
 
 #include "ir/choices.h"
 #include "ir/fingerprint.h"
+#include "recipe/draw_nests.h"
 #include "recipe/priors.h"
 #include "recipe/profile.h"
 #include "recipe/sites.h"
@@ -95,8 +96,9 @@ static void draw_parameters(Gene *gene, GRand *random) {
                 : (uint8_t)(1 + random_below(random, parameter_choices(&parameters[i])));
 }
 
-static Recipe *draw_for_speed(LLVMModuleRef module, const Pool *pool, const Target *target,
+static Recipe *draw_for_speed(Machine *machine, LLVMModuleRef module, const Pool *pool,
                               GRand *random) {
+    const Target *target = machine_target(machine);
     Recipe *recipe = starts_for_speed(random_below(random, g_strv_length((GStrv)PRIOR_PIPELINES)));
     Sequence *steps = &recipe->parts[PART_MODULE];
     for (const char *const *name = WORDS("temper", "retune"); *name; name++) {
@@ -109,15 +111,17 @@ static Recipe *draw_for_speed(LLVMModuleRef module, const Pool *pool, const Targ
     draw_inlining(recipe, module, random);
     draw_hints(recipe, module, random);
     draw_profile(recipe, module, random);
+    nests_draw(machine, module, recipe->nests, random);
     g_autoptr(Space) space = space_of_part(PART_FUNCTIONS, &(Bounds){*pool, USUAL_LENGTH}, target);
     add_steps(&recipe->parts[PART_FUNCTIONS], space, random, MOST_SPEED_STEPS);
     return recipe;
 }
 
-Recipe *recipe_draw(LLVMModuleRef module, const Pool *pool, const Target *target, Hash seed) {
+Recipe *recipe_draw(Machine *machine, LLVMModuleRef module, const Pool *pool, Hash seed) {
+    const Target *target = machine_target(machine);
     g_autoptr(GRand) random = random_new(seed);
     if ((random_below(random, SPEED_ODDS) == 0) != word_matches(target->level, "2 3"))
-        return draw_for_speed(module, pool, target, random);
+        return draw_for_speed(machine, module, pool, random);
     g_autoptr(GPtrArray) starts = starts_for_unit(pool, target, true);
     Bounds bounds = {*pool, USUAL_LENGTH, .is_for_size = true};
     Recipe *recipe = g_rand_boolean(random)

@@ -11,10 +11,6 @@ const Parameter HINTS[HINT_COUNT] = {
 static const char *const PROPERTIES[HINT_UNPREDICTABLE] = {
     "llvm.loop.unroll.count", "llvm.loop.vectorize.width", "llvm.loop.interleave.count"};
 
-/* What a loop may have and still count as having no pragma. */
-static const char NO_PRAGMA[] =
-    "llvm.loop.mustprogress llvm.loop.peeled.count llvm.loop.estimated_trip_count";
-
 enum { FUNCTION = 1, NUMBER, FIRST_HINT };
 
 bool hint_applies(HintKind kind, const Target *target) {
@@ -35,28 +31,13 @@ static LLVMValueRef node_of(LLVMValueRef latch) {
     return LLVMGetMetadata(latch, metadata_kind(latch, "llvm.loop"));
 }
 
-static bool is_pragma(LLVMValueRef property) {
-    bool is_named = property &&
-                    LLVMGetMetadataKind(LLVMValueAsMetadata(property)) == LLVMMDTupleMetadataKind &&
-                    operand_count(property) > 0;
-    unsigned length = 0;
-    const char *start = is_named && LLVMGetOperand(property, 0)
-                            ? LLVMGetMDString(LLVMGetOperand(property, 0), &length)
-                            : NULL;
-    g_autofree char *name = g_strndup(start, length);
-    return name && !word_matches(name, NO_PRAGMA);
-}
-
 static bool is_open_to_hints(const Flow *flow, const NaturalLoop *loop) {
     g_autoptr(GPtrArray) latches = latches_of(flow, loop);
     LLVMValueRef node = node_of(latches->pdata[0]);
     for (unsigned i = 1; i < latches->len; i++)
         if (node_of(latches->pdata[i]) != node)
             return false;
-    for (unsigned i = 1; node && i < operand_count(node); i++)
-        if (is_pragma(LLVMGetOperand(node, i)))
-            return false;
-    return loop->is_innermost;
+    return loop->is_innermost && !loop_has_pragma(latches->pdata[0]);
 }
 
 GPtrArray *hints_list_loops(const Flow *flow, const Loops *loops) {

@@ -4,8 +4,8 @@
 #pragma once
 
 #include "ir/loop.h"
-#include "passes/parameter.h"
 #include "support/error.h"
+#include "support/parameter.h"
 #include "support/sequence.h"
 #include "support/words.h"
 

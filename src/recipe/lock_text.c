@@ -8,7 +8,7 @@
 enum { FORMAT_VERSION = 1, LARGEST_LOCK_MIB = 256 };
 
 static const char RECIPE_KEYWORDS[] =
-    "knobs module functions finish inline loop choice function profile counts";
+    "knobs module functions finish inline loop choice nest function profile counts";
 static const char CONFLICT_MARKERS[] = "<<<<<<<* =======* >>>>>>>* |||||||*";
 
 typedef struct {

@@ -1,6 +1,7 @@
 /* Making, copying and editing recipes. */
 #include "recipe/recipe.h"
 
+#include "loops/variant.h"
 #include "recipe/hints.h"
 #include "recipe/profile.h"
 
@@ -19,6 +20,7 @@ Recipe *recipe_new(void) {
     recipe->functions = tree_of_names_new(plan_free);
     recipe->hints = hints_new();
     recipe->profile = profile_new();
+    recipe->nests = variants_new();
     return recipe;
 }
 
@@ -36,6 +38,8 @@ Recipe *recipe_copy(const Recipe *recipe) {
         g_tree_insert(copy->hints, g_strdup(g_tree_node_key(node)),
                       g_memdup2(g_tree_node_value(node), sizeof(Gene)));
     recipe_set_profile(copy, recipe->profile);
+    FOR_EACH_VARIANT (variant, recipe->nests)
+        variants_add(copy->nests, variant);
     return copy;
 }
 
@@ -48,6 +52,7 @@ void recipe_free(Recipe *recipe) {
     g_tree_unref(recipe->inlining);
     g_tree_unref(recipe->functions);
     g_tree_unref(recipe->hints);
+    g_array_unref(recipe->nests);
     g_tree_unref(recipe->profile);
     g_free(recipe);
 }

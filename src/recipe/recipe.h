@@ -27,6 +27,7 @@ typedef struct {
     GTree *functions; /* A function's name to its FunctionPlan. */
     GTree *hints;     /* See hints.h. */
     GTree *profile;   /* See profile.h. */
+    GArray *nests;    /* See loops/variant.h. */
 } Recipe;
 
 extern const char *const PART_NAMES[PART_COUNT];

@@ -1,4 +1,5 @@
 /* A recipe as lines of words. The same text goes into the lock, to workers, and into store keys. */
+#include "loops/variant.h"
 #include "passes/knob.h"
 #include "passes/step.h"
 #include "recipe/hints.h"
@@ -64,6 +65,8 @@ static bool read_line(Recipe *recipe, const char *text, GError **error) {
         return read_function(recipe, line, error);
     if (word_matches(keyword, HINT_LOOP " " HINT_CHOICE))
         return hints_read_line(recipe->hints, line, error);
+    if (g_str_equal(keyword, VARIANT_KEYWORD))
+        return variants_read_line(recipe->nests, line, error);
     if (g_str_equal(keyword, PROFILE_KEYWORD))
         return profile_read_line(recipe->profile, line, error);
     return fail(error, ERROR_LOCK, "unknown keyword '%s'", keyword);
@@ -117,6 +120,8 @@ char *recipe_format(const Recipe *recipe) {
         hint_write(g_tree_node_key(node), g_tree_node_value(node), text);
         g_string_append_c(text, '\n');
     }
+    FOR_EACH_VARIANT (variant, recipe->nests)
+        variant_write(variant, text);
     FOR_EACH_NODE (node, recipe->functions)
         write_function(text, g_tree_node_key(node), g_tree_node_value(node));
     profile_write(recipe->profile, text);

@@ -47,14 +47,14 @@ static bool choose_from_lock(const Handoff *handoff, LLVMModuleRef module, Choic
     return choice->recipe != NULL;
 }
 
-static bool choose(const Handoff *handoff, LLVMModuleRef module, Choice *choice, GError **error) {
+static bool choose(const Handoff *handoff, Machine *machine, LLVMModuleRef module, Choice *choice,
+                   GError **error) {
     if (!*handoff->mode)
         return choose_from_lock(handoff, module, choice, error);
     const char *detail = strchr(handoff->mode, ':') + 1;
     Sequence string;
     if (g_str_has_prefix(handoff->mode, MODE_RANDOM))
-        choice->recipe =
-            recipe_draw(module, &POOLS[0], &handoff->job->target, hash_text(0, detail));
+        choice->recipe = recipe_draw(machine, module, &POOLS[0], hash_text(0, detail));
     else if (letters_read(detail, &string, error))
         choice->recipe = string_recipe(&string);
     choice->verdict = VERDICT_SHIP;
@@ -80,7 +80,7 @@ bool replay_run(const Handoff *handoff, GError **error) {
     g_autoptr(Machine) machine = machine_new(&handoff->job->target, error);
     g_auto(LLVMModuleRef) module = machine ? machine_load(machine, input, error) : NULL;
     g_auto(Choice) choice = {.verdict = VERDICT_PLAIN};
-    if (!module || !choose(handoff, module, &choice, error))
+    if (!module || !choose(handoff, machine, module, &choice, error))
         return false;
     if (choice.recipe && !choice.measured && guard_finds_bounds(machine, module))
         recipe_keep_bounds(choice.recipe);

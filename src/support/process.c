@@ -16,7 +16,9 @@ enum { POLL_MILLISECONDS = 20, REAP_MICROSECONDS = 100, SIGNAL_STATUS = 128 };
 static const double GRACE = 2;
 
 double clock_now(void) {
-    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
 static double cpu_of(int who) {

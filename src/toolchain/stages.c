@@ -40,9 +40,10 @@ static Words *stage_arguments(const Words *shared, const char *action) {
     return argv;
 }
 
-bool stage_front_end(const Job *job, const char *bitcode, GString *diagnostics, GError **error) {
+static bool run_front_end(const Job *job, const char *const *options, const char *bitcode,
+                          GString *diagnostics, GError **error) {
     g_autoptr(Words) argv = stage_arguments(job->shared, "-emit-llvm-bc");
-    words_add_all(argv, words_of(job->dependency_options));
+    words_add_all(argv, options);
     /* The flag makes the front end keep source positions; only a back end writes the file. */
     if (job->outputs[OUTPUT_STACK_USAGE])
         words_add_all(argv, WORDS(OUTPUTS[OUTPUT_STACK_USAGE].flag, "/dev/null"));
@@ -52,6 +53,16 @@ bool stage_front_end(const Job *job, const char *bitcode, GString *diagnostics, 
                                         : WORDS("-disable-llvm-passes"));
     words_add_all(argv, WORDS("-o", bitcode, "-x", job->language, job->source));
     return stage_run(words_of(argv), job->directory, diagnostics, error);
+}
+
+bool stage_front_end(const Job *job, const char *bitcode, GString *diagnostics, GError **error) {
+    return run_front_end(job, words_of(job->dependency_options), bitcode, diagnostics, error);
+}
+
+bool stage_front_end_with_lines(const Job *job, const char *bitcode) {
+    g_autoptr(GString) diagnostics = g_string_new(NULL);
+    return run_front_end(job, WORDS("-debug-info-kind=line-tables-only"), bitcode, diagnostics,
+                         NULL);
 }
 
 /* The last setting of an LLVM option counts, so ours go before the user's. */

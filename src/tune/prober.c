@@ -11,6 +11,7 @@
 /* A request that takes this much longer than the unit's plain compile has hung. */
 static const double PATIENCE_SECONDS = 10;
 static const double PATIENCE_COMPILES = 20;
+static const double PATIENCE_PER_VARIANT = 3;
 
 /* A worker may be resident in this much, or in so many times the unit's bitcode if that is more. */
 enum { MEMORY_CAP = 1 << 30, MEMORY_PER_BITCODE_BYTE = 256 };
@@ -36,8 +37,8 @@ void prober_free(Prober *prober) {
     g_free(prober);
 }
 
-static GVariant *call_within(Prober *prober, double patience, Request request, GVariant *arguments,
-                             GError **error) {
+GVariant *prober_call(Prober *prober, double patience, Request request, GVariant *arguments,
+                      GError **error) {
     g_autoptr(GVariant) message = g_variant_ref_sink(g_variant_new("(uv)", request, arguments));
     double left = prober->deadline - clock_now();
     if (interrupt_pending() || left <= 0) {
@@ -55,14 +56,15 @@ static GVariant *call_within(Prober *prober, double patience, Request request, G
 }
 
 double prober_patience(const Unit *unit) {
-    return PATIENCE_SECONDS + PATIENCE_COMPILES * unit->seconds;
+    return PATIENCE_SECONDS + PATIENCE_COMPILES * unit->seconds +
+           PATIENCE_PER_VARIANT * MAX(unit->variants, unit->locked ? unit->locked->nests->len : 0);
 }
 
 static GVariant *call(Prober *prober, const Unit *unit, Request request, GVariant *arguments,
                       GError **error) {
     Worker *worker = crew_worker();
     worker->memory_cap = MAX(worker->memory_cap, unit->bitcode_size * MEMORY_PER_BITCODE_BYTE);
-    return call_within(prober, prober_patience(unit), request, arguments, error);
+    return prober_call(prober, prober_patience(unit), request, arguments, error);
 }
 
 /* Everything but the code itself that a score depends on. */
@@ -189,7 +191,7 @@ static bool start_host(Prober *prober, const Host *host, GError **error) {
     if (crew_worker()->loaded[SLOT_HOST] == key)
         return true;
     g_autoptr(GVariant) answer =
-        call_within(prober, PATIENCE_SECONDS, REQUEST_HOST,
+        prober_call(prober, PATIENCE_SECONDS, REQUEST_HOST,
                     g_variant_new("(^ay^aay)", host->command, host->environment), error);
     if (answer)
         crew_worker()->loaded[SLOT_HOST] = key;
@@ -206,7 +208,7 @@ bool prober_run(Prober *prober, const Host *host, const Program *program, Outcom
             &codes,
             g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, program->objects->pdata[i], true));
     g_autoptr(GVariant) answer =
-        call_within(prober, host->patience, REQUEST_RUN,
+        prober_call(prober, host->patience, REQUEST_RUN,
                     g_variant_new("(aay^aay^ay^ayb)", &codes, program->starts, program->name,
                                   program->setting, program->is_sealed),
                     error);

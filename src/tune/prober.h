@@ -42,6 +42,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Prober, prober_free)
 /* Seconds after which any work on the unit has hung. */
 double prober_patience(const Unit *unit);
 
+/* Consumes the floating arguments. `patience` is in seconds. */
+GVariant *prober_call(Prober *prober, double patience, Request request, GVariant *arguments,
+                      GError **error);
+
 /* Fills in the unit's code, fingerprints, sites and what its code allows. */
 bool prober_survey(Prober *prober, Unit *unit, GError **error);
 

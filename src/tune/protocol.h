@@ -8,7 +8,8 @@
  * same, so that a search can find its way back. */
 #define NEW_IMPORT_PENALTY 1e6
 
-/* A worker holds a slice, a host for runs, and a unit in each of the other slots that are in use.
+/* A worker holds a slice, a host for runs or rigs for laps, and a unit in each of the other slots
+ * that are in use.
  */
 enum { SLOT_SLICE, SLOT_HOST, SLOT_UNIT };
 
@@ -24,6 +25,7 @@ typedef enum {
     FLAVOUR_PLAIN,
     FLAVOUR_COUNTING, /* objective/counting.h */
     FLAVOUR_TRAINING, /* recipe/training.h */
+    FLAVOUR_SHAPES,   /* loops/survey.h, for the recipe's nests */
 } Flavour;
 
 typedef enum {
@@ -41,6 +43,8 @@ typedef enum {
     REQUEST_HOST,
     /* The fields of a Program (probe/loader.h) -> (status, output) */
     REQUEST_RUN,
+    /* (object, whether to compare its results) -> [seconds], on each of the last rigs */
+    REQUEST_LAP,
 
     /* The rest begin with a job and its bitcode file. */
     /* () -> (code, keeps bounds, reassociates, [(function, fingerprint)], [site]) */
@@ -52,4 +56,18 @@ typedef enum {
     REQUEST_PROFILE,
     /* (recipe) -> [spot] */
     REQUEST_SPOTS,
+
+    /* The rest go on with a recipe of variants (loops/variant.h), and whether to reassociate
+       anyway. */
+    /* -> [Sighting] */
+    REQUEST_SIGHTINGS,
+    /* -> [(why not, sizes that matter, sizes in strides, work, longest loop)], for each as a shape
+     */
+    REQUEST_GAUGES,
+    /* -> [schedule], for the first, with the second as its shape */
+    REQUEST_STARTS,
+    /* -> object */
+    REQUEST_TRIAL,
+    /* -> [seconds of the original loops], for the first, with each of the others as a shape */
+    REQUEST_RIGS,
 } Request;

@@ -13,6 +13,7 @@
 #include "recipe/apply.h"
 #include "toolchain/job.h"
 #include "tune/serve_files.h"
+#include "tune/serve_nests.h"
 
 /* Bytes of bitcode that the units' graphs may keep as modules, which take about fifteen times as
  * much. */
@@ -265,11 +266,16 @@ static GVariant *run(Server *server, GVariant *arguments, GError **error) {
                : NULL;
 }
 
+static GVariant *lap(Server *server, GVariant *arguments, GError **error) {
+    (void)server;
+    return serve_lap(arguments, error);
+}
+
 static GVariant *answer(GVariant *request, void *server, GError **error) {
     static GVariant *(*const handlers[])(Server *, GVariant *, GError **) = {
         [REQUEST_LOAD] = load, [REQUEST_SCORE] = score, [REQUEST_WALK] = walk,
         [REQUEST_CUT] = cut,   [REQUEST_COUNT] = count, [REQUEST_HOST] = host,
-        [REQUEST_RUN] = run};
+        [REQUEST_RUN] = run,   [REQUEST_LAP] = lap};
     Request kind;
     g_autoptr(GVariant) arguments = NULL;
     g_variant_get(request, "(uv)", &kind, &arguments);
@@ -284,5 +290,6 @@ void serve(void) {
     worker_serve(answer, &server);
     for (size_t slot = 0; slot < WORKER_SLOTS; slot++)
         subject_clear(&server.subjects[slot]);
+    serve_forget_rigs();
     g_clear_pointer(&server.loader, loader_free);
 }

@@ -3,6 +3,7 @@
 
 #include "ir/fingerprint.h"
 #include "ir/module.h"
+#include "loops/survey.h"
 #include "objective/counting.h"
 #include "objective/objective.h"
 #include "objective/stack.h"
@@ -12,6 +13,7 @@
 #include "recipe/spots.h"
 #include "recipe/training.h"
 #include "toolchain/job.h"
+#include "tune/serve_nests.h"
 
 enum { ARGUMENT_JOB, ARGUMENT_FILE, ARGUMENT_FIRST_OWN };
 
@@ -71,9 +73,14 @@ static GVariant *apply(Machine *machine, LLVMModuleRef module, GVariant *argumen
     g_autoptr(Recipe) recipe = recipe_among(arguments, error);
     if (flavour == FLAVOUR_TRAINING)
         training_add(module);
-    if (!recipe || !recipe_apply(machine, module, recipe, error))
+    if (!recipe ||
+        (flavour == FLAVOUR_SHAPES && !shapes_watch(machine, module, recipe->nests, error)))
         return NULL;
-    if (flavour == FLAVOUR_TRAINING)
+    if (flavour == FLAVOUR_SHAPES)
+        g_array_set_size(recipe->nests, 0);
+    if (!recipe_apply(machine, module, recipe, error))
+        return NULL;
+    if (flavour == FLAVOUR_TRAINING || flavour == FLAVOUR_SHAPES)
         counters_map(module, (Counting){unit});
     g_autoptr(Words) bodies = flavour == FLAVOUR_COUNTING
                                   ? counting_add(module, (Counting){unit, is_atomic})
@@ -116,6 +123,21 @@ static GVariant *list_spots(Machine *machine, LLVMModuleRef module, GVariant *ar
     return g_variant_builder_end(&list);
 }
 
+static GVariant *serve_nests(Request request, Machine *machine, LLVMModuleRef module,
+                             GVariant *arguments, GError **error) {
+    g_autoptr(Recipe) recipe = recipe_among(arguments, error);
+    gboolean reassociates;
+    g_variant_get_child(arguments, ARGUMENT_FIRST_OWN + 1, "b", &reassociates);
+    return !recipe                        ? NULL
+           : request == REQUEST_SIGHTINGS ? serve_sightings(machine, module, error)
+           : request == REQUEST_GAUGES    ? serve_gauges(machine, module, recipe->nests, error)
+           : request == REQUEST_STARTS
+               ? serve_starts(machine, module, recipe->nests, reassociates, error)
+           : request == REQUEST_TRIAL
+               ? serve_trial(machine, module, recipe->nests, reassociates, error)
+               : serve_rigs(machine, module, recipe->nests, error);
+}
+
 GVariant *serve_file(Request request, GVariant *arguments, GError **error) {
     static GVariant *(*const handlers[])(Machine *, LLVMModuleRef, GVariant *,
                                          GError **) = {[REQUEST_SURVEY] = survey,
@@ -129,5 +151,8 @@ GVariant *serve_file(Request request, GVariant *arguments, GError **error) {
     g_autoptr(Job) job = job_parse(argv, "/");
     g_autoptr(Machine) machine = machine_new(&job->target, error);
     g_auto(LLVMModuleRef) module = machine ? machine_load(machine, path, error) : NULL;
-    return module ? handlers[request](machine, module, arguments, error) : NULL;
+    if (!module)
+        return NULL;
+    return request < REQUEST_SIGHTINGS ? handlers[request](machine, module, arguments, error)
+                                       : serve_nests(request, machine, module, arguments, error);
 }

@@ -8,6 +8,7 @@ static void assessment_free(Assessment *assessment) {
     g_clear_pointer(&assessment->figures, g_array_unref);
     g_clear_pointer(&assessment->validation, g_array_unref);
     standings_clear(&assessment->standings);
+    g_clear_pointer(&assessment->nests, g_ptr_array_unref);
     g_free(assessment);
 }
 

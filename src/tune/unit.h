@@ -37,10 +37,11 @@ typedef struct {
     bool reassociates; /* Its flags let floating-point sums be regrouped. */
 
     /* The search. Its scores come from workers, and are close to the real object's. */
-    Recipe *locked;   /* What the lock held; may be NULL. */
-    Recipe *best;     /* May be NULL. */
-    Score score;      /* Of `best`. */
-    Recipe *unscored; /* Likely better than `best`, but the search ended first; may be NULL. */
+    Recipe *locked;    /* What the lock held; may be NULL. */
+    unsigned variants; /* Of nests, that the search has found. */
+    Recipe *best;      /* May be NULL. */
+    Score score;       /* Of `best`. */
+    Recipe *unscored;  /* Likely better than `best`, but the search ended first; may be NULL. */
 
     /* The outcome. */
     Finalist kept;           /* `locked`, if it beats the baseline. */

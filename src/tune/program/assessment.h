@@ -19,6 +19,7 @@ typedef struct {
     GArray *figures;     /* Of what was shipped, or else of the best candidate. */
     GArray *validation;  /* The same under --validate; may be NULL. */
     Standings standings; /* Without finalists. */
+    GPtrArray *nests;    /* Records; may be NULL. */
     bool has_profile;
     bool relinks;
     bool compares_all; /* See runner_compares_all. */

@@ -13,6 +13,7 @@ static const double USUAL_REACH = 0.012;
 static const double WIDE_REACH = 0.03;
 static const double START_REACH = 0.15;
 static const double SPOT_REACH = 0.04;
+static const double NESTS_REACH = 1;
 
 /* A spot gets a factor if it has this part of the run's heat, and is among so many of its kind. */
 static const double LEAST_SHARE = 0.01;
@@ -27,6 +28,8 @@ static void factor_clear(void *data) {
     Factor *factor = data;
     g_free(factor->name);
     g_clear_pointer(&factor->steps, g_array_unref);
+    g_clear_pointer(&factor->units, g_ptr_array_unref);
+    g_clear_pointer(&factor->variants, g_ptr_array_unref);
 }
 
 static void add(const Factors *factors, Factor factor) {
@@ -168,12 +171,15 @@ Factors *factors_new(const Arena *arena, const GPtrArray *profiles) {
     const Project *project = arena->workshop->project;
     const Options *options = project->options;
     Factors *factors = g_new(Factors, 1);
-    *factors =
-        (Factors){arena, profiles, g_array_new(false, false, sizeof(Factor)), g_ptr_array_new(),
-                  .starts_alone = options->bounds.pool.letters ||
-                                  OBJECTIVES[arena->goal->meters[0]] == options->objective};
+    *factors = (Factors){arena,
+                         profiles,
+                         g_array_new(false, false, sizeof(Factor)),
+                         g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
+                         g_ptr_array_new(),
+                         .starts_alone = options->bounds.pool.letters ||
+                                         OBJECTIVES[arena->goal->meters[0]] == options->objective};
     g_array_set_clear_func(factors->all, factor_clear);
-    g_autoptr(GPtrArray) spots = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    GPtrArray *spots = factors->spots;
     g_ptr_array_set_size(spots, (int)project->units->len);
     crew_run(project->prober->crew, spots->len, survey_unit, &(Survey){factors, spots});
     choose_units(factors, spots);
@@ -192,6 +198,7 @@ Factors *factors_new(const Arena *arena, const GPtrArray *profiles) {
 
 void factors_free(Factors *factors) {
     g_array_unref(factors->all);
+    g_ptr_array_unref(factors->spots);
     g_ptr_array_unref(factors->open);
     g_free(factors);
 }
@@ -208,4 +215,23 @@ void factors_offer_steps(Factors *factors, const Unit *unit, const char *functio
     }
     g_array_append_vals(last->steps, steps, 1);
     last->levels++;
+}
+
+void factors_offer_nest(Factors *factors, const Unit *unit, GArray *variants, bool is_sure) {
+    unsigned index = 0;
+    while (index < factors->all->len &&
+           !(is_sure && g_array_index(factors->all, Factor, index).kind == FACTOR_NESTS &&
+             g_array_index(factors->all, Factor, index).which))
+        index++;
+    if (index == factors->all->len)
+        add(factors, (Factor){FACTOR_NESTS, 2, is_sure ? NESTS_REACH : START_REACH, is_sure,
+                              .units = g_ptr_array_new(), .variants = g_ptr_array_new()});
+    g_ptr_array_add(g_array_index(factors->all, Factor, index).units, (void *)unit);
+    g_ptr_array_add(g_array_index(factors->all, Factor, index).variants, variants);
+    ((Unit *)unit)->variants += variants->len;
+}
+
+bool factors_have_nests(const Factors *factors) {
+    return factors->all->len &&
+           g_array_index(factors->all, Factor, factors->all->len - 1).kind == FACTOR_NESTS;
 }

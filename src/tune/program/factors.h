@@ -16,6 +16,7 @@ typedef enum {
     FACTOR_SITE,
     FACTOR_HINT,
     FACTOR_STEPS, /* A function's own. */
+    FACTOR_NESTS, /* Some nests have their variants, or are left alone. */
 } FactorKind;
 
 /* Of FACTOR_SMALL and FACTOR_FAST, besides 0. */
@@ -27,17 +28,19 @@ enum { OPTION_READS_MARKS, FIRST_OPTION };
 typedef struct {
     FactorKind kind;
     unsigned levels;
-    double reach;     /* The size of a likely effect. */
-    unsigned which;   /* The parameter, the knob or the HintKind. */
-    const Unit *unit; /* NULL for all that the search may change. */
-    char *name;       /* Of the site, loop, choice or function. */
-    GArray *steps;    /* Sequence: for each level but 0. */
+    double reach;   /* The size of a likely effect. */
+    unsigned which; /* The parameter, the knob, the HintKind, or whether nests are sure to gain. */
+    const Unit *unit;            /* NULL for all that the search may change. */
+    char *name;                  /* Of the site, loop, choice or function. */
+    GArray *steps;               /* Sequence: for each level but 0. */
+    GPtrArray *units, *variants; /* For each of its nests: the Unit, and an array of Variant. */
 } Factor;
 
 typedef struct {
     const Arena *arena;
     const GPtrArray *profiles; /* From rehearse. */
     GArray *all;
+    GPtrArray *spots;  /* For each unit. */
     GPtrArray *open;   /* The Units that the search may change. */
     double heat;       /* Of the whole run. */
     bool starts_alone; /* Level 0 of FACTOR_START is the recipe found alone. */
@@ -54,6 +57,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Factors, factors_free)
 /* Lets a function take these steps, as one more level. */
 void factors_offer_steps(Factors *factors, const Unit *unit, const char *function,
                          const Sequence *steps);
+
+/* Borrows the variants. All the nests that are sure to gain are one factor. */
+void factors_offer_nest(Factors *factors, const Unit *unit, GArray *variants, bool is_sure);
+
+bool factors_have_nests(const Factors *factors);
 
 /* Levels to try before any search, the first guess first. Each has room for one more factor, and
  * the caller frees it. */

@@ -4,6 +4,7 @@
 #include "support/interrupt.h"
 #include "tune/budget.h"
 #include "tune/confirm.h"
+#include "tune/nests/nests.h"
 #include "tune/program/rehearsal.h"
 #include "tune/program/seeds.h"
 
@@ -28,6 +29,9 @@ static const double SPARE_SHARE = 0.55;
 static const double ONLY_SHARE = 0.95;
 static const double FIRST_SHARE = 0.5;
 static const double OTHER_SHARE = 0.2;
+
+/* Runs of the baseline that must be left after the search for schedules. */
+static const double NESTS_LAPS = 10;
 
 /* For ranking passes on hot functions; in probes if there is no budget. */
 static const double FUNCTIONS_SHARE = 0.03;
@@ -153,14 +157,34 @@ static void fit_last_runs(Plan *plan, unsigned runs) {
     plan->validation_rounds = MAX((unsigned)(share * plan->validation_rounds), FEWEST_ROUNDS);
 }
 
+/* Schedules that gain manyfold need no race, and their verdict hardly more than the baseline's
+ * runs. */
+static Allowance allow_for_nests(const Plan *plan, Allowance allowance) {
+    const Project *project = plan->project;
+    double lap = plan->arena->lap_seconds +
+                 (project->validator ? seconds_of_round(plan, project->validator, 1) : 0);
+    if (goal_has(&project->options->goal, METER_TIME))
+        allowance.deadline = MAX(allowance.deadline, plan->end - NESTS_LAPS * lap);
+    return allowance;
+}
+
+/* If nests have taken all the search's time. */
+static void enter_first_guess(const Plan *plan, const Factors *factors) {
+    g_autoptr(GPtrArray) recipes = factors_spell(factors, NULL);
+    Candidate *guess = arena_enter(plan->arena, recipes);
+    if (guess)
+        g_ptr_array_add(plan->assessment->standings.finalists, guess);
+}
+
 static bool search(Plan *plan, Allowance allowance, GError **error) {
     Arena *arena = plan->arena;
     const Options *options = plan->project->options;
     Candidate *locked = enter_lock(plan);
     if (interrupt_pending())
         return fail(error, ERROR_INTERRUPTED, "interrupted");
+    Allowance for_nests = allow_for_nests(plan, allowance);
     g_autoptr(GPtrArray) profiles =
-        allowance_is_spent(&allowance) ? g_ptr_array_new() : rehearse(plan->workshop, error);
+        allowance_is_spent(&for_nests) ? g_ptr_array_new() : rehearse(plan->workshop, error);
     if (!profiles || !search_units(plan, allowance, error))
         return false;
     plan->assessment->has_profile = profiles->len > 0;
@@ -170,6 +194,11 @@ static bool search(Plan *plan, Allowance allowance, GError **error) {
                          MIN(allowance.probes, G_MAXINT) * FUNCTIONS_PROBES};
     if (!factors->starts_alone && (options->runs || options->measure))
         seeds_search_functions(factors, plan->method, ranking);
+    if (!factors->starts_alone && goal_has(&options->goal, METER_TIME) &&
+        !allowance_is_spent(&for_nests) &&
+        !(plan->assessment->nests =
+              nests_search(factors, plan->method, allowance, for_nests.deadline, error)))
+        return false;
     arena->meters.prefers_cycles = !plan->project->prober->is_threaded;
     arena->progress.activity = "trying candidates";
     Standings *standings = &plan->assessment->standings;
@@ -179,6 +208,8 @@ static bool search(Plan *plan, Allowance allowance, GError **error) {
                                                               : 0,
                      plan->end, runs};
     *standings = tournament_run(arena, factors, allowance, leeway, plan->result->milestones);
+    if (standings->finalists->len == 0 && factors_have_nests(factors))
+        enter_first_guess(plan, factors);
     fit_last_runs(plan, runs);
     if (locked && !g_ptr_array_find(standings->finalists, locked, NULL))
         g_ptr_array_add(standings->finalists, locked);
@@ -303,6 +334,21 @@ static void nominate(const Plan *plan) {
     }
 }
 
+static void note_unshipped_nests(const Plan *plan) {
+    for (unsigned i = 0; plan->assessment->nests && i < plan->assessment->nests->len; i++) {
+        Record *record = plan->assessment->nests->pdata[i];
+        const Recipe *recipe = plan->winner->recipes->pdata[record->unit->number];
+        bool is_shipped = false;
+        for (unsigned j = 0;
+             recipe && plan->assessment->ending == ENDING_GAIN && j < recipe->nests->len; j++)
+            is_shipped |= variant_is_for(&g_array_index(recipe->nests, Variant, j),
+                                         record->name.function, record->name.number);
+        if (!is_shipped)
+            record_leave(
+                record, "its schedules did not make the whole program faster with the same output");
+    }
+}
+
 /* What is left may be worth less than the baseline, or than the lock that it would replace. */
 static bool reconsider(void *data, GError **error) {
     Plan *plan = data;
@@ -367,6 +413,8 @@ bool program_tune(Project *project, const Method *method, TuneResult *result, GE
     result->assessment = g_new0(Assessment, 1);
     Plan plan = {project, method, result, result->assessment, workshop};
     bool done = run_phases(&plan, error);
+    if (done)
+        note_unshipped_nests(&plan);
     if (!done && workshop->is_disturbed)
         build_discard(project->build);
     g_clear_pointer(&plan.arena, arena_free);

@@ -132,3 +132,19 @@ GPtrArray *rehearse(Workshop *workshop, GError **error) {
     }
     return g_steal_pointer(&profiles);
 }
+
+GPtrArray *rehearse_shapes(Workshop *workshop, const GPtrArray *recipes, GError **error) {
+    g_auto(Tally) tally = {.file = -1};
+    if (!tally_open(&tally, workshop->project, error))
+        return NULL;
+    g_autoptr(GPtrArray) pieces = pieces_make(workshop->pieces, recipes, FLAVOUR_SHAPES);
+    if (!g_ptr_array_find(pieces, NULL, NULL) &&
+        workshop_build(workshop, (const Piece *const *)pieces->pdata, NULL))
+        run(&(Rehearsal){workshop, tally}, NULL);
+    GPtrArray *stretches = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    for (unsigned i = 0; i < recipes->len; i++) {
+        GBytes *stretch = tally_take(&tally, tally.units->pdata[i]);
+        g_ptr_array_add(stretches, stretch ? stretch : g_bytes_new(NULL, 0));
+    }
+    return stretches;
+}

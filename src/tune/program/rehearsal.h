@@ -7,3 +7,7 @@
  * or an empty array if the program cannot be profiled. Also finds which short cuts the workshop may
  * take. Fails only if tuning cannot go on. */
 GPtrArray *rehearse(Workshop *workshop, GError **error);
+
+/* Runs the build of these recipes, one for each unit or NULL, under FLAVOUR_SHAPES. Returns each
+ * unit's counters, which are empty if it failed. */
+GPtrArray *rehearse_shapes(Workshop *workshop, const GPtrArray *recipes, GError **error);

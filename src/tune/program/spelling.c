@@ -1,6 +1,7 @@
 /* What the levels of factors.h mean, as recipes and in words. */
 #include "tune/program/factors.h"
 
+#include "loops/variant.h"
 #include "recipe/constraints.h"
 #include "recipe/guards.h"
 #include "recipe/hints.h"
@@ -88,6 +89,18 @@ static void set(Recipe *recipe, const Factor *factor, unsigned level) {
     }
 }
 
+static void add_nests(const Factors *factors, const uint8_t *levels, const Unit *unit,
+                      Recipe *recipe) {
+    for (unsigned i = 0; i < factors->all->len; i++) {
+        const Factor *factor = factor_at(factors, i);
+        for (unsigned j = 0;
+             factor->kind == FACTOR_NESTS && !(levels && levels[i]) && j < factor->units->len; j++)
+            if (factor->units->pdata[j] == unit)
+                FOR_EACH_VARIANT (variant, (const GArray *)factor->variants->pdata[j])
+                    variants_add(recipe->nests, variant);
+    }
+}
+
 /* A recipe that was found alone has had its own search, and stays as it is. */
 static Recipe *spell_unit(const Factors *factors, const uint8_t *levels, const Unit *unit) {
     const Bounds *bounds = &factors->arena->workshop->project->options->bounds;
@@ -99,6 +112,7 @@ static Recipe *spell_unit(const Factors *factors, const uint8_t *levels, const U
     for (unsigned i = 0; levels && i < factors->all->len; i++)
         if (levels[i] && (!factor_at(factors, i)->unit || factor_at(factors, i)->unit == unit))
             set(recipe, factor_at(factors, i), levels[i]);
+    add_nests(factors, levels, unit, recipe);
     constraints_enforce(&bounds->rules, recipe);
     if (unit->keeps_bounds)
         recipe_keep_bounds(recipe);
@@ -148,6 +162,8 @@ GPtrArray *factors_list_openings(const Factors *factors) {
     set_fast_knobs(factors, fast);
     for (unsigned i = factors->all->len; i-- > 0;) {
         const Factor *factor = factor_at(factors, i);
+        if (factor->kind == FACTOR_NESTS && factor->which)
+            add_opening(openings, factors, stock)[i] = 1;
         for (unsigned level = 1; factor->kind == FACTOR_PIPELINE && level < factor->levels; level++)
             add_opening(openings, factors, fast)[i] = (uint8_t)level;
         for (unsigned level = 1; (factor->kind == FACTOR_SMALL || factor->kind == FACTOR_FAST) &&
@@ -198,6 +214,14 @@ char *factors_describe(const Factors *factors, unsigned index, unsigned level) {
     case FACTOR_HINT:
         gene.values[factor->which] = (uint8_t)level;
         hint_write(factor->name, &gene, text);
+        break;
+    case FACTOR_NESTS:
+        for (unsigned i = 0; i < factor->variants->len; i++) {
+            const Variant *variant =
+                (const Variant *)((const GArray *)factor->variants->pdata[i])->data;
+            g_string_append_printf(text, "%s nest %u of %s", i ? "," : "no schedule for",
+                                   variant->number, variant->function);
+        }
         break;
     case FACTOR_STEPS:
         g_string_printf(text, "function %s = %s", factor->name, steps);

@@ -1,0 +1,16 @@
+/* Where each block of a nest runs. */
+#pragma once
+
+#include "loops/nest/nest.h"
+
+/* Also finds all the nest's inputs and addresses, or declines it. */
+void domains_find(Nest *nest);
+
+/* NULL for a header. */
+const Block *block_dominator(const Nest *nest, const Block *block);
+
+/* Whether control always goes on from a block to one that it dominates, in the same iteration. */
+bool block_leads_to(const Nest *nest, const Block *from, const Block *to);
+
+/* The pointer of a store, or of a load that is not fixed; otherwise NULL. */
+LLVMValueRef accessed_pointer(const Nest *nest, LLVMValueRef instruction);
