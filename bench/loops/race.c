@@ -7,6 +7,10 @@
 enum { MOST_LIBRARIES = 16, FEWEST_ROUNDS = 3, MOST_ROUNDS = 31 };
 static const double LAP_SECONDS = 1e-3, TOTAL_SECONDS = 0.25;
 
+/* A shorter call is run once more first, or it would pay for what the last library left in the
+ * caches. */
+static const double WARM_SECONDS = 0.02;
+
 static double now(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
@@ -49,7 +53,8 @@ int main(int argc, char **argv) {
     Operands operands = operands_new(routines, (int)strtol(argv[2], NULL, 10));
     for (int i = 0; i < count; i++)
         for (calls[i] = 1;
-             lap(&routines[i], &operands, calls[i]) * (double)calls[i] < LAP_SECONDS / 2;)
+             (seconds[i][0] = lap(&routines[i], &operands, calls[i])) * (double)calls[i] <
+             LAP_SECONDS / 2;)
             calls[i] *= 2;
     int rounds = 0;
     for (double start = now();
@@ -59,6 +64,8 @@ int main(int argc, char **argv) {
             operands_fill(routines, &operands);
         for (int turn = 0; turn < count; turn++) {
             int i = (turn + rounds) % count;
+            if (seconds[i][0] < WARM_SECONDS)
+                lap(&routines[i], &operands, 1);
             seconds[i][rounds] = lap(&routines[i], &operands, calls[i]);
         }
     }
