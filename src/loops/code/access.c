@@ -2,6 +2,8 @@
  * branch: it chooses between the address and the scene's sink. */
 #include "loops/code/access.h"
 
+#include "loops/code/rows.h"
+
 #include <llvm-c/Target.h>
 
 /* The terms are added from those that change least often, so that neighbours share most of them. */
@@ -106,11 +108,22 @@ static void prefetch_ahead(const Step *step, const Term *element, Spot spot, uns
     access_prefetch(step->scene->code, access_address(step->scene, element, &point), false);
 }
 
+/* Returns it, to be filled in, if rows could replace it; otherwise NULL. */
+static Transfer *note(const Step *step, const Term *element, Spot spot, bool is_store,
+                      bool goes_by_lane) {
+    if (!step->transfers || !element->array->base || !(goes_by_lane || element->array->is_written))
+        return NULL;
+    g_array_append_vals(step->transfers, &(Transfer){lanes_name(step, element, spot), is_store}, 1);
+    return goes_by_lane ? &g_array_index(step->transfers, Transfer, step->transfers->len - 1)
+                        : NULL;
+}
+
 LLVMValueRef access_load(const Step *step, const Term *element, Spot spot, LLVMValueRef mask) {
     const Scene *scene = step->scene;
     const Code *code = scene->code;
     unsigned lanes = step_lanes(step, element->dims);
     int64_t direction = lanes == 1 ? 1 : direction_of(step, element);
+    Transfer *transfer = note(step, element, spot, false, !direction && truth_is(mask, true));
     if (direction)
         prefetch_ahead(step, element, spot, lanes);
     if (direction > 0)
@@ -126,6 +139,10 @@ LLVMValueRef access_load(const Step *step, const Term *element, Spot spot, LLVMV
         LLVMValueRef one = load_row(scene, element->array, 1, pointer, lane_of(code, mask, lane));
         value = LLVMBuildInsertElement(code->builder, value, one,
                                        index_value(code, index_constant(lane)), "");
+        if (transfer) {
+            transfer->pointers[lane] = pointer;
+            transfer->value = value;
+        }
     }
     return value;
 }
@@ -175,6 +192,7 @@ void access_store(const Step *step, const Term *element, Spot spot, LLVMValueRef
     const Code *code = step->scene->code;
     unsigned lanes = step_lanes(step, element->dims);
     int64_t direction = lanes == 1 ? 1 : direction_of(step, element);
+    Transfer *transfer = note(step, element, spot, true, !direction && truth_is(mask, true));
     value = value_spread(code, value, lanes);
     if (direction < 0) {
         value = reverse(code, value);
@@ -187,6 +205,11 @@ void access_store(const Step *step, const Term *element, Spot spot, LLVMValueRef
         LLVMValueRef pointer = lane_address(step, element, spot, lane),
                      one = lane_of(code, value, lane);
         store_row(step->scene, element->array, one, pointer, lane_of(code, mask, lane));
+        if (transfer) {
+            transfer->pointers[lane] = pointer;
+            transfer->stores[lane] = LLVMGetLastInstruction(LLVMGetInsertBlock(code->builder));
+            transfer->value = value;
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 #include "loops/code/clean.h"
 
 #include "loops/code/packing.h"
+#include "loops/code/rows.h"
 #include "loops/code/update.h"
 #include "loops/code/values.h"
 
@@ -22,9 +23,11 @@ static Span run_loop(const Step *step, const Phase *phase, Span span, unsigned c
     int64_t stride = (int64_t)count * (is_vector ? step->lanes : 1);
     COUNTING (counter, code, {span.low, index_plus(span.high, 1 - stride)}, index_constant(stride),
               MIN(step->scene->copies, MOST_UNROLLED) / count) {
-        for (unsigned i = 0; i < (is_vector ? 1 : count); i++) {
-            Step one = step_at_count(*step, index_plus(counter.at, i), is_vector ? count : 1);
-            run_step(&one, phase);
+        WITH_ROWS (noting, step) {
+            for (unsigned i = 0; i < (is_vector ? 1 : count); i++) {
+                Step one = step_at_count(noting, index_plus(counter.at, i), is_vector ? count : 1);
+                run_step(&one, phase);
+            }
         }
     }
     return (Span){span_after_steps(code, span, stride), span.high};
@@ -90,7 +93,8 @@ static void for_each_owner(Step *step, const Phase *phase, LLVMValueRef is_insid
                             !subscripts_equal(((const Chore *)phase->chores->pdata[j])->target,
                                               chore->target);
             if (is_owner)
-                visit(step, chore);
+                WITH_ROWS (noting, step)
+                    visit(&noting, chore);
         }
     }
 }

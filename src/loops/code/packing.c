@@ -4,6 +4,7 @@
 #include "loops/code/packing.h"
 
 #include "loops/code/access.h"
+#include "loops/code/rows.h"
 #include "loops/code/values.h"
 
 typedef struct {
@@ -59,69 +60,27 @@ static void copy_registers(const Filling *filling, const Step *step) {
 }
 
 /* `arm` is NULL unless all of it is known to be there. */
-static void copy_one(const Filling *filling, Index count, const Term *arm) {
+static void copy_across(const Filling *filling, Index first, unsigned count, const Term *arm) {
     const Plan *plan = filling->scene->plan;
     const Pack *pack = filling->pack;
     unsigned lanes = pack->is_lengthwise                ? 1
                      : pack->dim == plan->layout.vector ? plan->layout.lanes
                                                         : plan_extent(plan, pack->dim);
-    Step step = step_over(filling, count, pack->dim, lanes, arm);
-    copy_registers(filling, &step);
-}
-
-/* Swaps ever smaller blocks across the diagonal. */
-static void transpose(const Code *code, LLVMValueRef *rows, unsigned size) {
-    g_autofree unsigned *picks = g_new(unsigned, 2 * (size_t)size);
-    for (unsigned block = size / 2; block > 0; block /= 2) {
-        for (unsigned lane = 0; lane < size; lane++) {
-            picks[lane] = lane & block ? size + lane - block : lane;
-            picks[size + lane] = picks[lane] + block;
-        }
-        for (unsigned row = 0; row < size; row++) {
-            if (row & block)
-                continue;
-            LLVMValueRef upper = rows[row];
-            rows[row] = value_shuffle(code, upper, rows[row + block], picks, size);
-            rows[row + block] = value_shuffle(code, upper, rows[row + block], picks + size, size);
+    Step step = step_over(filling, first, pack->dim, lanes, arm);
+    WITH_ROWS (noting, &step) {
+        for (unsigned i = 0; i < count; i++) {
+            Step one = step_at_count(noting, index_plus(first, i), 1);
+            copy_registers(filling, &one);
         }
     }
 }
 
-static void copy_transposed(const Filling *filling, const Step *step, Index count) {
-    const Plan *plan = filling->scene->plan;
-    const Code *code = filling->scene->code;
-    unsigned lanes = step->lanes;
-    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
-    g_autofree LLVMValueRef *rows = g_new0(LLVMValueRef, lanes);
-    for (unsigned first = 0; first < plan_extent(plan, filling->pack->dim); first += lanes) {
-        for (unsigned lane = 0; lane < lanes; lane++) {
-            Spot spot = (Spot)(first + (plan->descends ? lanes - 1 - lane : lane))
-                        << CHAR_BIT * filling->pack->dim;
-            rows[lane] = value_spread(
-                code, evaluate(&(Evaluation){step, known}, filling->pack->operand, spot), lanes);
-        }
-        transpose(code, rows, lanes);
-        for (unsigned lane = 0; lane < lanes; lane++)
-            put(filling, rows[lane], index_plus(count, step->descends ? lanes - 1 - lane : lane),
-                first);
-    }
-}
-
-/* As many counts as a vector has lanes. */
-static void copy_block(const Filling *filling, Index count, const Term *arm) {
-    const Plan *plan = filling->scene->plan;
-    const Pack *pack = filling->pack;
-    Step along = step_over(filling, count, plan->stream, plan->layout.lanes, arm);
-    if (pack->is_lengthwise) {
+static void copy_block(const Filling *filling, Index first, unsigned count, const Term *arm) {
+    Step along = step_over(filling, first, filling->scene->plan->stream, count, arm);
+    if (filling->pack->is_lengthwise)
         copy_registers(filling, &along);
-    } else if (pack->dim == plan->layout.vector && term_direction(arm, plan->stream) &&
-               !term_direction(arm, pack->dim)) {
-        along.descends = term_direction(arm, plan->stream) < 0;
-        copy_transposed(filling, &along, count);
-    } else {
-        for (unsigned i = 0; i < plan->layout.lanes; i++)
-            copy_one(filling, index_plus(count, i), arm);
-    }
+    else
+        copy_across(filling, first, count, arm);
 }
 
 /* Whether all that the term reads with this arm, other than under further cases, is there. */
@@ -145,27 +104,34 @@ static LLVMValueRef takes_arm(const Code *code, const Box *box, const Term *case
     return none;
 }
 
-static void copy(const Filling *filling, Span span) {
+static void try_block(const Filling *filling, Walk *walk, Index last, unsigned count) {
     const Code *code = filling->scene->code;
-    const Plan *plan = filling->scene->plan;
     const Term *operand = filling->pack->operand;
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     term_collect(operand, TERM_CASES, all);
     const Term *cases = all->len ? all->pdata[0] : NULL;
-    Walk walk = walk_begin(code, span);
     Box block = *filling->tile;
-    block.of[plan->stream] = span_from(walk.at, plan->layout.lanes);
+    block.of[filling->scene->plan->stream] = span_from(walk->at, count);
     for (unsigned side = 0; side < (cases ? 2U : 1U); side++) {
         const Term *arm = cases ? cases->operands[side] : operand;
         LLVMBasicBlockRef otherwise = code_block(code);
-        code_require(code, index_at_least(code, span.high, block.of[plan->stream].high), otherwise);
+        code_require(code, index_at_least(code, last, index_plus(walk->at, count - 1)), otherwise);
         code_require(code, is_whole(code, &block, operand, arm), otherwise);
         if (cases)
             code_require(code, takes_arm(code, &block, cases, side), otherwise);
-        copy_block(filling, walk.at, arm);
-        walk_continue(&walk, index_plus(walk.at, plan->layout.lanes), otherwise);
+        copy_block(filling, walk->at, count, arm);
+        walk_continue(walk, index_plus(walk->at, count), otherwise);
     }
-    copy_one(filling, walk.at, NULL);
+}
+
+/* What the nest is still computing comes a tile's side at a time, so it has short blocks too. */
+static void copy(const Filling *filling, Span span) {
+    unsigned lanes = filling->scene->plan->layout.lanes;
+    unsigned least = filling->pack->operand->history & READ_SEES_WRITES ? MIN(lanes, 2) : lanes;
+    Walk walk = walk_begin(filling->scene->code, span);
+    for (unsigned count = lanes; count >= least; count /= 2)
+        try_block(filling, &walk, span.high, count);
+    copy_across(filling, walk.at, 1, NULL);
     walk_continue(&walk, index_plus(walk.at, 1), NULL);
 }
 

@@ -59,7 +59,8 @@ typedef struct {
     const Index *limit; /* Lanes beyond this are masked; may be NULL. */
     const Term *arm;    /* That cases which have it take; may be NULL. */
 
-    GPtrArray *held; /* See held.h; may be NULL. */
+    GPtrArray *held;   /* See held.h; may be NULL. */
+    GArray *transfers; /* See rows.h; may be NULL. */
 
     /* Along a clean stream. */
     GHashTable *steady; /* Values. */

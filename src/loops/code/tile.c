@@ -5,6 +5,7 @@
 #include "loops/code/access.h"
 #include "loops/code/clean.h"
 #include "loops/code/held.h"
+#include "loops/code/rows.h"
 #include "loops/code/update.h"
 
 /* Iterations along a diagonal that are worth unrolling, times the tile's registers. */
@@ -63,10 +64,11 @@ static void run_chore(Step step, const Chore *chore, bool is_point) {
             known.knows_frame = fork.side;
             known.knows_stream = fork.side && is_point;
             known.knows_room = fork.side && has_room;
-            if (fork.side || LLVMIsConstant(is_inside) || count_registers(&step) == 1)
-                update_run(&known, chore);
-            else
+            if (!fork.side && !LLVMIsConstant(is_inside) && count_registers(&step) > 1)
                 run_rolled(step, chore, is_point, 0);
+            else
+                WITH_ROWS (noting, &known)
+                    update_run(&noting, chore);
         }
     }
 }
@@ -228,7 +230,8 @@ static void run_as_it_comes(const Step *tile, const Phase *phase, Span all, Span
         code_require(code,
                      truth_and(code, diagonal->applies, lies_in(code, walk.at, diagonal->span)),
                      otherwise);
-        run_diagonal(tile, diagonal);
+        WITH_ROWS (noting, tile)
+            run_diagonal(&noting, diagonal);
         walk_continue(&walk, index_plus(diagonal->span.high, 1), otherwise);
     }
     run_step(tile, phase, walk.at);

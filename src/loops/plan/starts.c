@@ -44,6 +44,7 @@ typedef struct {
     unsigned vector, side, stream; /* Dims; the first two may be NO_DIM. */
     unsigned vectors, jam;
     bool packs, packs_side, unrolls;
+    bool is_turned; /* The side moves fastest, while the vectors' panel stays in the first cache. */
 } Design;
 
 static double volume_of(const Study *study, Dims dims) {
@@ -103,12 +104,13 @@ static void measure_accesses(Study *study) {
     }
 }
 
-/* The reads that vary with all of some dims and with none of others. */
+/* The arrays whose reads vary with all of some dims and with none of others. */
 static unsigned count_reads(const Study *study, Dims with, Dims without) {
-    unsigned count = 0;
+    g_autoptr(GHashTable) arrays = g_hash_table_new(NULL, NULL);
     FOR_EACH_ITEM (const Term, read, study->reads)
-        count += (read->dims & with) == with && !(read->dims & without);
-    return count;
+        if ((read->dims & with) == with && !(read->dims & without))
+            g_hash_table_add(arrays, (void *)read->array);
+    return g_hash_table_size(arrays);
 }
 
 static unsigned lanes_along(const Study *study, unsigned dim) {
@@ -127,6 +129,14 @@ static void add_move(Sequence *moves, Move move, unsigned dim, double amount) {
     sequence_append(moves, move_make(move, dim + 1, amount, 0));
 }
 
+static unsigned slow_dim(const Design *design) {
+    return design->is_turned ? design->vector : design->side;
+}
+
+static unsigned fast_dim(const Design *design) {
+    return design->is_turned ? design->side : design->vector;
+}
+
 static void add_blocks(const Study *study, const Design *design, Sequence *moves) {
     double operands =
         count_reads(study, DIM(design->vector) | DIM(design->stream), DIM(design->side)) > 1 ? 2
@@ -135,13 +145,13 @@ static void add_blocks(const Study *study, const Design *design, Sequence *moves
                        2 * CACHE_SHARE * study->caches.first / (SHORT_LOOP * sizeof(double)));
     Gene tile = move_make(MOVE_TILE, design->stream + 1, depth, 0);
     double panel = move_number(&tile, 1) * study->bytes * operands;
-    add_move(moves, MOVE_TILE, design->side,
+    add_move(moves, MOVE_TILE, slow_dim(design),
              study->has_scalar ? SCALAR_TILE
                                : MIN(CACHE_SHARE * study->caches.third, MOST_SHARED_BYTES) / panel);
     if (study->has_scalar)
-        add_move(moves, MOVE_TILE, design->vector, SCALAR_TILE);
+        add_move(moves, MOVE_TILE, fast_dim(design), SCALAR_TILE);
     sequence_append(moves, tile);
-    add_move(moves, MOVE_TILE, design->vector, CACHE_SHARE * study->caches.second / panel);
+    add_move(moves, MOVE_TILE, fast_dim(design), CACHE_SHARE * study->caches.second / panel);
     add_move(moves, MOVE_PACK, design->vector, 0);
     if (design->packs_side)
         add_move(moves, MOVE_PACK, design->side, 0);
@@ -170,10 +180,10 @@ static Sequence spell(const Study *study, const Design *design) {
         add_time_tiles(study, &moves);
     else if (design->packs)
         add_blocks(study, design, &moves);
-    if (design->side != NO_DIM)
-        add_move(&moves, MOVE_INTERCHANGE, design->side, 0);
-    if (design->vector != NO_DIM && design->vector != design->stream)
-        add_move(&moves, MOVE_INTERCHANGE, design->vector, 0);
+    if (slow_dim(design) != NO_DIM)
+        add_move(&moves, MOVE_INTERCHANGE, slow_dim(design), 0);
+    if (fast_dim(design) != NO_DIM && fast_dim(design) != design->stream)
+        add_move(&moves, MOVE_INTERCHANGE, fast_dim(design), 0);
     add_move(&moves, MOVE_INTERCHANGE, design->stream, 0);
     FOR_EACH_DIM (dim, whole)
         add_move(&moves, MOVE_JAM, dim, study->extents[dim]);
@@ -254,6 +264,8 @@ static void consider_blocks(Study *study, unsigned vector, unsigned stream, unsi
         design.packs = is_large || !is_contiguous(study, vector, stream, vector);
         design.packs_side = is_large && !is_contiguous(study, side, stream, stream);
         design.unrolls = study->is_tiny;
+        /* Results are best written along their own rows. */
+        design.is_turned = study->affinities[side] > study->affinities[vector];
         if (!consider(study, design))
             return;
         design.packs_side ^= is_large;
