@@ -73,6 +73,16 @@ def test_random_schedules_keep_the_results_of_random_nests(seed, target, build, 
         assert sum(entered) > len(entered) / 2
 
 
+def test_nests_that_invite_mistakes_keep_their_results(tmp_path):
+    source = PROGRAMS / "lures.c"
+    build_with([line for line in starts_of(source, tmp_path) if line.startswith("nest")], source,
+               tmp_path, "-lm")
+    assert run("./ours", tmp_path).stdout == run("./plain", tmp_path).stdout
+    assert is_entered(tmp_path / "ours", "brighten.nest")
+    assert {"large_times.nest", "wrapping_test.nest", "stale_divisor.nest"} < set(
+        kernels_of(tmp_path / "ours"))
+
+
 def test_buffers_serve_threads_on_small_stacks_and_may_fail(tmp_path):
     source = PROGRAMS / "strained.c"
     build_with([line for line in starts_of(source, tmp_path) if "nest multiply" in line], source,

@@ -3,6 +3,7 @@
 #include "loops/code/entrance.h"
 
 #include "ir/edit.h"
+#include "loops/nest/ahead.h"
 #include "loops/nest/inputs.h"
 
 #include <llvm-c/Target.h>
@@ -22,24 +23,32 @@ static unsigned find_hoisted(const Hoisting *hoisting, LLVMValueRef value) {
     return index;
 }
 
-static LLVMValueRef copy_of(const Hoisting *hoisting, LLVMValueRef value);
+static LLVMValueRef copy_sharing(const Hoisting *hoisting, LLVMValueRef value, GHashTable *made);
 
-static LLVMValueRef duplicate(const Hoisting *hoisting, LLVMValueRef instruction) {
+static LLVMValueRef duplicate(const Hoisting *hoisting, LLVMValueRef instruction,
+                              GHashTable *made) {
     LLVMValueRef copy = LLVMInstructionClone(instruction);
     for (unsigned i = 0; i < argument_count(instruction); i++)
-        LLVMSetOperand(copy, i, copy_of(hoisting, LLVMGetOperand(instruction, i)));
+        LLVMSetOperand(copy, i, copy_sharing(hoisting, LLVMGetOperand(instruction, i), made));
     LLVMInsertIntoBuilder(hoisting->entrance->code.builder, copy);
+    g_hash_table_insert(made, instruction, copy);
     return copy;
 }
 
-static LLVMValueRef copy_of(const Hoisting *hoisting, LLVMValueRef value) {
+static LLVMValueRef copy_sharing(const Hoisting *hoisting, LLVMValueRef value, GHashTable *made) {
     if (!nest_home(hoisting->nest, value))
         return value;
     if (!value_may_trap(value))
-        return duplicate(hoisting, value);
+        return g_hash_table_contains(made, value) ? g_hash_table_lookup(made, value)
+                                                  : duplicate(hoisting, value, made);
     unsigned index = find_hoisted(hoisting, value);
     return index < hoisting->copies->len ? hoisting->copies->pdata[index]
                                          : LLVMConstNull(LLVMTypeOf(value));
+}
+
+static LLVMValueRef copy_of(const Hoisting *hoisting, LLVMValueRef value) {
+    g_autoptr(GHashTable) made = g_hash_table_new(NULL, NULL);
+    return copy_sharing(hoisting, value, made);
 }
 
 static LLVMValueRef value_of_input(const Hoisting *hoisting, const Input *input) {
@@ -55,45 +64,62 @@ static LLVMValueRef value_of_input(const Hoisting *hoisting, const Input *input)
                           : value;
 }
 
-/* The sizes for which a block is entered, and nothing on the way there wraps. */
-static Set sizes_reaching(const Nest *nest, const Block *block) {
-    const Block *entry =
-        block->block == block->level->header ? nest_block(nest, block->level->preheader) : block;
-    Set sizes = set_shadow(entry ? entry->domain : nest->universe, 0);
-    uint64_t symbols = set_symbols(sizes);
-    FOR_EACH_ITEM (const Demand, demand, nest->demands) {
-        Affine bound;
-        if (!symbols || !polynomial_to_affine(&demand->bound, &bound))
-            continue;
-        Set where = demand->block ? set_and(demand->block->domain, demand->where) : demand->where;
-        Set breach = set_shadow(set_where(where, affine_plus(affine_scale(-1, bound), -1)), 0);
-        if (!(set_symbols(breach) & ~symbols) && set_is_plain(breach))
-            sizes = set_minus(sizes, breach);
-    }
-    return sizes;
-}
-
-static LLVMValueRef is_reached(const Hoisting *hoisting, const Block *block) {
+/* With sizes for which that cannot be told, the original loops run. */
+static LLVMValueRef is_reached(const Hoisting *hoisting, LLVMValueRef instruction) {
     Code code = hoisting->entrance->code;
-    Set sizes = sizes_reaching(hoisting->nest, block);
+    Set reach = ahead_reach(hoisting->nest, instruction),
+        breaches = ahead_breaches(hoisting->nest, instruction);
+    uint64_t symbols = set_symbols(reach) | set_symbols(breaches);
+    LLVMValueRef is_known = truth_constant(&code, set_is_plain(reach));
     FOR_EACH_ITEM (const Input, input, hoisting->nest->inputs) {
-        if (!input->symbol || !(set_symbols(sizes) >> input->symbol & 1))
+        if (!input->symbol || !(symbols >> input->symbol & 1))
             continue;
-        Index size = index_of(value_of_input(hoisting, input), -INFINITY, INFINITY);
-        code.sizes[input->symbol - FIRST_SIZE] = index_max(
-            &code, index_min(&code, size, index_constant(MOST_WORK)), index_constant(-MOST_WORK));
+        LLVMValueRef size = value_of_input(hoisting, input);
+        code_require(&code,
+                     LLVMBuildICmp(code.builder, LLVMIntULE, size,
+                                   index_value(&code, index_constant(MOST_WORK)), ""),
+                     hoisting->entrance->original);
+        code.sizes[input->symbol - FIRST_SIZE] = index_of(size, 0, MOST_WORK);
     }
-    if (!set_is_plain(sizes) || realm_is_spent(hoisting->nest->realm))
-        code_require(&code, truth_constant(&code, false), hoisting->entrance->original);
-    return box_satisfies(&code, &(Box){0}, set_condition(sizes));
+    is_known =
+        truth_and(&code, is_known,
+                  truth_not(&code, box_satisfies(&code, &(Box){0}, set_condition(breaches))));
+    LLVMValueRef is_so = box_satisfies(&code, &(Box){0}, set_condition(reach));
+    code_require(&code,
+                 realm_is_spent(hoisting->nest->realm) ? truth_constant(&code, false) : is_known,
+                 hoisting->entrance->original);
+    return is_so;
 }
 
-static void hoist(const Hoisting *hoisting, const Block *block, LLVMValueRef instruction) {
+/* A stale operand must not make it trap. */
+static void require_divisible(const Hoisting *hoisting, LLVMValueRef division) {
+    const Code *code = &hoisting->entrance->code;
+    LLVMValueRef operands[2];
+    for (unsigned i = 0; i < 2; i++)
+        operands[i] =
+            LLVMBuildFreeze(code->builder, copy_of(hoisting, LLVMGetOperand(division, i)), "");
+    LLVMValueRef may_overflow =
+        truth_and(code,
+                  LLVMBuildICmp(code->builder, LLVMIntEQ, operands[1],
+                                LLVMConstAllOnes(LLVMTypeOf(division)), ""),
+                  LLVMBuildICmp(code->builder, LLVMIntEQ, operands[0],
+                                LLVMBuildNeg(code->builder, operands[0], ""), ""));
+    code_require(code,
+                 truth_and(code, LLVMBuildIsNotNull(code->builder, operands[1], ""),
+                           truth_not(code, may_overflow)),
+                 hoisting->entrance->original);
+}
+
+static void hoist(const Hoisting *hoisting, LLVMValueRef instruction) {
     const Code *code = &hoisting->entrance->code;
     LLVMValueRef slot = code_slot(code, LLVMTypeOf(instruction));
     LLVMBuildStore(code->builder, copy_of(hoisting, instruction), slot);
-    WHEN (code, is_reached(hoisting, block))
-        LLVMBuildStore(code->builder, duplicate(hoisting, instruction), slot);
+    WHEN (code, is_reached(hoisting, instruction)) {
+        g_autoptr(GHashTable) made = g_hash_table_new(NULL, NULL);
+        if (!LLVMIsALoadInst(instruction))
+            require_divisible(hoisting, instruction);
+        LLVMBuildStore(code->builder, duplicate(hoisting, instruction, made), slot);
+    }
     unsigned index = find_hoisted(hoisting, instruction);
     if (index == hoisting->originals->len) {
         g_ptr_array_add(hoisting->originals, instruction);
@@ -130,8 +156,8 @@ Entrance *entrance_open(const Nest *nest) {
     realm_renew(realm);
     FOR_EACH_ITEM (const Block, block, nest->blocks)
         FOR_EACH_INSTRUCTION (instruction, block->block)
-            if (value_may_trap(instruction) && nature_of(nest, instruction) == NATURE_FIXED)
-                hoist(&hoisting, block, instruction);
+            if (is_done_ahead(nest, instruction))
+                hoist(&hoisting, instruction);
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(nest->function));
     for (unsigned i = 0; i < hoisting.originals->len; i++) {
         LLVMValueRef load = LLVMIsALoadInst(hoisting.originals->pdata[i]),

@@ -160,23 +160,6 @@ static Stretch stretch_of(const Code *code, const Model *model, const Array *arr
     return stretch;
 }
 
-static bool is_restricted(LLVMValueRef pointer) {
-    LLVMValueRef function = LLVMIsAArgument(pointer) ? LLVMGetParamParent(pointer) : NULL;
-    for (unsigned i = 0; function && i < LLVMCountParams(function); i++)
-        if (LLVMGetParam(function, i) == pointer)
-            return LLVMGetEnumAttributeAtIndex(function, i + 1, attribute_kind("noalias"));
-    return false;
-}
-
-static bool is_object(LLVMValueRef pointer) {
-    return LLVMIsAAllocaInst(pointer) || LLVMIsAGlobalVariable(pointer) || is_restricted(pointer);
-}
-
-static bool are_distinct(LLVMValueRef a, LLVMValueRef b) {
-    return a != b && ((is_object(a) && is_object(b)) || (is_restricted(a) && LLVMIsAArgument(b)) ||
-                      (is_restricted(b) && LLVMIsAArgument(a)));
-}
-
 /* Blocks of one matrix, of which one lies above the other. */
 static void require_other_rows(const Code *code, const Stretch *a, const Stretch *b, Index distance,
                                LLVMBasicBlockRef otherwise) {
@@ -226,7 +209,7 @@ void guard_overlap(const Code *code, const Model *model, const LLVMValueRef *inp
     const Stretch *all = (const Stretch *)stretches->data;
     for (const Stretch *a = all; a < all + stretches->len; a++)
         for (const Stretch *b = a + 1; b < all + stretches->len; b++)
-            if ((a->is_written || b->is_written) && !are_distinct(a->origin, b->origin))
+            if ((a->is_written || b->is_written) && !origins_are_distinct(a->origin, b->origin))
                 require_apart(code, a, b, otherwise);
 }
 

@@ -29,8 +29,9 @@ static bool is_scalar(const Nest *nest, LLVMValueRef value) {
     return nest_level_of_phi(nest, value) && !phi_is_counter(nest, value);
 }
 
-LLVMValueRef scalar_left_by_loop(const Nest *nest, LLVMValueRef value) {
-    for (const Level *level = nest_home(nest, value)->level; level; level = level->outer) {
+LLVMValueRef scalar_left_by_loop(const Nest *nest, LLVMValueRef value, const Level *place) {
+    for (const Level *level = nest_home(nest, value)->level; level && !level_holds(level, place);
+         level = level->outer) {
         FOR_EACH_PHI (phi, level->header)
             if (is_scalar(nest, phi) &&
                 value == (level->exiting == level->latch ? phi_value(phi, level->latch) : phi))
@@ -46,9 +47,10 @@ static const Array *holder_of(const Nest *nest, const Scalars *scalars, LLVMValu
                               const Level *place) {
     const Block *home = nest_home(nest, value);
     return !home ? NULL
-                 : g_hash_table_lookup(scalars->arrays, level_holds(home->level, place)
-                                                            ? value
-                                                            : scalar_left_by_loop(nest, value));
+                 : g_hash_table_lookup(scalars->arrays,
+                                       level_holds(home->level, place)
+                                           ? value
+                                           : scalar_left_by_loop(nest, value, place));
 }
 
 static void expand(Model *model, const Scalars *scalars, const Level *level) {

@@ -30,5 +30,5 @@ Scalars scalars_expand(Model *model, GHashTable *elements);
 const Array *scalar_new(Model *model, LLVMTypeRef type, unsigned depth);
 const Term *scalar_element(const Array *scalar, Set where);
 
-/* The phi whose scalar holds this value when its loop has ended; or NULL. */
-LLVMValueRef scalar_left_by_loop(const Nest *nest, LLVMValueRef value);
+/* The phi whose scalar holds this value when its loop has ended, as seen from `place`; or NULL. */
+LLVMValueRef scalar_left_by_loop(const Nest *nest, LLVMValueRef value, const Level *place);

@@ -17,6 +17,7 @@ typedef struct {
     GHashTable *elements;
     Scalars scalars;
     GHashTable *saved; /* A value to its scalar. */
+    GHashTable *roots; /* A call to the Set of its points at which some statement takes it. */
     LLVMFastMathFlags extra_flags;
     unsigned visits;
 } Reader;
@@ -111,7 +112,7 @@ static const Term *read_scalar(const Need *need, LLVMValueRef phi, Moment moment
 
 static const Term *read_after_loop(const Need *need, LLVMValueRef value) {
     const Nest *nest = need->reader->model->nest;
-    LLVMValueRef phi = scalar_left_by_loop(nest, value);
+    LLVMValueRef phi = scalar_left_by_loop(nest, value, need->write->moment.level);
     const Level *level = phi ? nest_level_of_phi(nest, phi) : NULL;
     const Term *read = NULL;
     if (level && level->outer && g_hash_table_contains(need->reader->scalars.arrays, phi)) {
@@ -224,6 +225,28 @@ static const Term *merge(const Need *need, LLVMValueRef phi, unsigned entry) {
     return no ? term_cases(need->where, edge, yes, no) : NULL;
 }
 
+static void note_root(const Need *need, LLVMValueRef call) {
+    Model *model = need->reader->model;
+    const Set *others = g_hash_table_lookup(need->reader->roots, call);
+    Set points = set_shadow(need->where, dims_below(nest_home(model->nest, call)->level->depth));
+    points = others ? set_or(points, *others) : points;
+    g_hash_table_insert(need->reader->roots, call,
+                        realm_copy(model->realm, &points, sizeof points));
+}
+
+/* Or errno could be lost. */
+static bool takes_every_root(const Reader *reader) {
+    FOR_EACH_ITEM (const Block, block, reader->model->nest->blocks) {
+        Set domain = model_domain(reader->model, block);
+        FOR_EACH_INSTRUCTION (call, block->block) {
+            const Set *taken = g_hash_table_lookup(reader->roots, call);
+            if (call_is_root(call) && !set_is_subset(domain, taken ? *taken : set_none(domain)))
+                return false;
+        }
+    }
+    return true;
+}
+
 static const Term *operate(const Need *need, LLVMValueRef value) {
     const Nest *nest = need->reader->model->nest;
     LLVMOpcode opcode = opcode_of(value);
@@ -237,6 +260,8 @@ static const Term *operate(const Need *need, LLVMValueRef value) {
                                                : (unsigned)LLVMGetICmpPredicate(value) |
                                                      (unsigned)LLVMGetFCmpPredicate(value);
     term.operation.root = call_is_root(value) ? direct_callee(value) : NULL;
+    if (term.operation.root)
+        note_root(need, value);
     if (LLVMCanValueUseFastMathFlags(value))
         term.operation.flags = LLVMGetFastMathFlags(value) | need->reader->extra_flags;
     for (unsigned i = 0; i < term.count; i++)
@@ -363,13 +388,19 @@ static int compare_statements(const void *a, const void *b) {
 }
 
 bool statements_find(Model *model, GHashTable *elements, bool reassociates_anyway) {
-    Reader reader = {model, elements, scalars_expand(model, elements), realm_table(model->realm),
+    Reader reader = {model,
+                     elements,
+                     scalars_expand(model, elements),
+                     realm_table(model->realm),
+                     realm_table(model->realm),
                      reassociates_anyway ? LLVMFastMathAllowReassoc | LLVMFastMathNoSignedZeros |
                                                LLVMFastMathAllowReciprocal
                                          : 0};
     FOR_EACH_ITEM (const Write, write, reader.scalars.writes)
         if (!model->reason)
             add_write(&reader, write);
+    if (!takes_every_root(&reader))
+        model_decline(model, "it takes square roots that it does not use");
     g_ptr_array_sort(model->statements, compare_statements);
     if (model->statements->len == 0 || model->statements->len > MOST_STATEMENTS)
         model_decline(model,

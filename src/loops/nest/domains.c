@@ -2,6 +2,7 @@
  * (Grosser, Groesslinger and Lengauer). A branch on data leaves the domain as it is. */
 #include "loops/nest/domains.h"
 
+#include "loops/nest/ahead.h"
 #include "loops/nest/counters.h"
 #include "loops/nest/inputs.h"
 #include "loops/nest/numbers.h"
@@ -145,8 +146,7 @@ static void read_instruction(Nest *nest, const Block *block, LLVMValueRef instru
     const Number *address = pointer ? number_of(nest, pointer, block->level) : NULL;
     if (pointer && (!address || (address->cases->len && !address->base)))
         nest_decline(nest, "an address is not a linear function of the counters");
-    if (value_may_trap(instruction) && nature_of(nest, instruction) == NATURE_FIXED &&
-        !is_foreseeable(block))
+    if (is_done_ahead(nest, instruction) && !is_foreseeable(block))
         nest_decline(nest, "it reads a variable under a test of data, or in a do-while loop");
     if (LLVMIsAStoreInst(instruction))
         note_data(nest, LLVMGetOperand(instruction, 0), seen);
@@ -170,6 +170,7 @@ void domains_find(Nest *nest) {
     FOR_EACH_ITEM (const Block, block, nest->blocks)
         FOR_EACH_INSTRUCTION (instruction, block->block)
             read_instruction(nest, block, instruction, seen);
+    ahead_check(nest);
     if (nest->bits < FEWEST_BITS)
         nest_decline(nest, "its addresses could overflow");
 }

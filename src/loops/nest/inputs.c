@@ -19,6 +19,25 @@ LLVMValueRef pointer_origin(LLVMValueRef pointer) {
                                                    : pointer;
 }
 
+static bool is_restricted(LLVMValueRef pointer) {
+    LLVMValueRef function = LLVMIsAArgument(pointer) ? LLVMGetParamParent(pointer) : NULL;
+    for (unsigned i = 0; function && i < LLVMCountParams(function); i++)
+        if (LLVMGetParam(function, i) == pointer)
+            return LLVMGetEnumAttributeAtIndex(function, i + 1, attribute_kind("noalias"));
+    return false;
+}
+
+bool pointer_is_variable(LLVMValueRef pointer) {
+    return LLVMIsAAllocaInst(pointer) ||
+           (LLVMIsAGlobalVariable(pointer) && LLVMGetLinkage(pointer) != LLVMExternalWeakLinkage);
+}
+
+bool origins_are_distinct(LLVMValueRef a, LLVMValueRef b) {
+    return a != b && ((pointer_is_variable(a) && pointer_is_variable(b)) ||
+                      (is_restricted(a) && (pointer_is_variable(b) || LLVMIsAArgument(b))) ||
+                      (is_restricted(b) && (pointer_is_variable(a) || LLVMIsAArgument(a))));
+}
+
 bool value_may_trap(LLVMValueRef instruction) {
     if (!LLVMIsABinaryOperator(instruction) || instruction_is_pure(instruction))
         return LLVMIsALoadInst(instruction);
@@ -26,19 +45,32 @@ bool value_may_trap(LLVMValueRef instruction) {
            LLVMConstIntGetSExtValue(LLVMGetOperand(instruction, 1)) <= 0;
 }
 
+static Hash computation_of(const Nest *nest, LLVMValueRef value) {
+    if (!nest_home(nest, value) || LLVMIsAPHINode(value))
+        return GPOINTER_TO_SIZE(value);
+    Hash hash = GPOINTER_TO_SIZE(g_hash_table_lookup(nest->computations, value));
+    if (hash)
+        return hash;
+    LLVMOpcode opcode = opcode_of(value);
+    bool may_wrap =
+        opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || opcode == LLVMShl;
+    const uint64_t facts[] = {
+        opcode,
+        may_wrap && LLVMGetNSW(value),
+        LLVMCanValueUseFastMathFlags(value) ? LLVMGetFastMathFlags(value) : 0,
+        GPOINTER_TO_SIZE(LLVMTypeOf(value)),
+        LLVMGetICmpPredicate(value),
+        LLVMGetFCmpPredicate(value),
+        LLVMIsAGetElementPtrInst(value) ? GPOINTER_TO_SIZE(LLVMGetGEPSourceElementType(value)) : 0};
+    hash = hash_bytes(0, facts, sizeof facts);
+    for (unsigned i = 0; i < operand_count(value); i++)
+        hash = hash_number(hash, computation_of(nest, LLVMGetOperand(value, i)));
+    g_hash_table_insert(nest->computations, value, GSIZE_TO_POINTER(hash));
+    return hash;
+}
+
 bool values_are_alike(const Nest *nest, LLVMValueRef a, LLVMValueRef b) {
-    if (a == b || !nest_home(nest, a) || !nest_home(nest, b))
-        return a == b;
-    LLVMOpcode opcode = opcode_of(a);
-    bool are_alike = opcode == opcode_of(b) && opcode != LLVMPHI &&
-                     LLVMTypeOf(a) == LLVMTypeOf(b) && operand_count(a) == operand_count(b) &&
-                     LLVMGetICmpPredicate(a) == LLVMGetICmpPredicate(b) &&
-                     LLVMGetFCmpPredicate(a) == LLVMGetFCmpPredicate(b) &&
-                     (opcode != LLVMGetElementPtr ||
-                      LLVMGetGEPSourceElementType(a) == LLVMGetGEPSourceElementType(b));
-    for (unsigned i = 0; are_alike && i < operand_count(a); i++)
-        are_alike = values_are_alike(nest, LLVMGetOperand(a, i), LLVMGetOperand(b, i));
-    return are_alike;
+    return computation_of(nest, a) == computation_of(nest, b);
 }
 
 static LLVMValueRef first_origin(const Nest *nest, LLVMValueRef pointer) {
@@ -110,11 +142,12 @@ bool phi_is_counter(const Nest *nest, LLVMValueRef phi) {
            nature_of(nest, phi_value(phi, nest_level_of_phi(nest, phi)->preheader)) != NATURE_DATA;
 }
 
+/* Or by blocks that have no domains yet, which comes to the same. */
 static bool is_chosen_by_data(const Nest *nest, LLVMValueRef phi) {
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
         const Block *from = nest_block(nest, LLVMGetIncomingBlock(phi, i));
         LLVMValueRef exit = LLVMGetBasicBlockTerminator(from->block);
-        if (from->is_conditional ||
+        if (from->is_conditional || !from->domain.raw ||
             (LLVMIsConditional(exit) && nature_of(nest, LLVMGetCondition(exit)) == NATURE_DATA))
             return true;
     }

@@ -9,7 +9,6 @@ typedef enum {
     NATURE_DATA,
 } Nature;
 
-/* A phi where branches meet can be asked about once the blocks before it have their domains. */
 Nature nature_of(const Nest *nest, LLVMValueRef value);
 
 /* Whether it is a header's phi that each iteration adds to, by fixed amounts and in inner loops. */
@@ -34,6 +33,12 @@ const Input *input_of_symbol(const Nest *nest, unsigned symbol);
 
 /* What is left of a pointer without its offsets. */
 LLVMValueRef pointer_origin(LLVMValueRef pointer);
+
+/* Whether it is a variable's own address. */
+bool pointer_is_variable(LLVMValueRef pointer);
+
+/* Whether nothing that is written under one of two origins can be reached under the other. */
+bool origins_are_distinct(LLVMValueRef a, LLVMValueRef b);
 
 /* Of an instruction or a constant expression; otherwise 0. */
 LLVMOpcode opcode_of(LLVMValueRef value);

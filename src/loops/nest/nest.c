@@ -12,7 +12,8 @@ enum { LONGEST_NEST = 2000, MOST_BITS = 30, WORD_BITS = 64 };
 static const char LANEWISE[] =
     "llvm.fmuladd.* llvm.fma.* llvm.fabs.* llvm.sqrt.* llvm.minnum.* llvm.maxnum.* llvm.minimum.* "
     "llvm.maximum.* llvm.copysign.* llvm.smin.* llvm.smax.* llvm.umin.* llvm.umax.* llvm.abs.* "
-    "llvm.sadd.sat.* llvm.uadd.sat.* llvm.ssub.sat.* llvm.usub.sat.* llvm.ctpop.*";
+    "llvm.sadd.sat.* llvm.uadd.sat.* llvm.ssub.sat.* llvm.usub.sat.* llvm.ctpop.* "
+    "llvm.floor.* llvm.ceil.* llvm.trunc.*";
 static const char IDLE[] = "llvm.assume llvm.experimental.noalias.scope.decl";
 
 bool call_is_root(LLVMValueRef call) {
@@ -184,13 +185,13 @@ static bool admit(Nest *nest) {
 
 Nest *nest_open(Realm *realm, LLVMBasicBlockRef header) {
     LLVMValueRef function = LLVMGetBasicBlockParent(header);
-    Nest *nest =
-        NEW(realm, Nest, realm, function,
-            realm_adopt(realm, flow_new(function), (GDestroyNotify)flow_free),
-            .blocks = realm_list(realm), .by_block = realm_table(realm),
-            .orders = realm_table(realm), .inputs = realm_list(realm), .demands = realm_list(realm),
-            .bits = MOST_BITS, .varying = realm_table(realm), .natures = realm_table(realm),
-            .numbers = realm_table(realm), .conditions = realm_table(realm));
+    Nest *nest = NEW(realm, Nest, realm, function,
+                     realm_adopt(realm, flow_new(function), (GDestroyNotify)flow_free),
+                     .blocks = realm_list(realm), .by_block = realm_table(realm),
+                     .orders = realm_table(realm), .inputs = realm_list(realm),
+                     .demands = realm_list(realm), .bits = MOST_BITS, .varying = realm_table(realm),
+                     .natures = realm_table(realm), .computations = realm_table(realm),
+                     .numbers = realm_table(realm), .conditions = realm_table(realm));
     g_autoptr(Loops) loops = loops_find(nest->flow);
     realm_renew(realm);
     if (add_level(nest, loops, loop_headed_by(loops, flow_place(nest->flow, header)), NULL) &&

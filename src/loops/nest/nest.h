@@ -70,7 +70,8 @@ typedef struct {
     unsigned sizes; /* With the flags. */
     GPtrArray *demands;
     unsigned bits; /* No arithmetic overflows if sizes and counters have no more. */
-    GHashTable *varying, *natures, *numbers, *conditions; /* What is known of its values. */
+    /* What is known of its values. */
+    GHashTable *varying, *natures, *computations, *numbers, *conditions;
     const char *reason; /* Why it cannot be transformed, or NULL. */
 } Nest;
 
