@@ -78,7 +78,8 @@ def test_nests_that_invite_mistakes_keep_their_results(tmp_path):
     build_with([line for line in starts_of(source, tmp_path) if line.startswith("nest")], source,
                tmp_path, "-lm")
     assert run("./ours", tmp_path).stdout == run("./plain", tmp_path).stdout
-    assert is_entered(tmp_path / "ours", "brighten.nest")
+    for name in ("brighten", "unlike_halves", "byte_strides"):
+        assert is_entered(tmp_path / "ours", f"{name}.nest")
     assert {"large_times.nest", "wrapping_test.nest", "stale_divisor.nest"} < set(
         kernels_of(tmp_path / "ours"))
 
@@ -98,11 +99,12 @@ def test_buffers_serve_threads_on_small_stacks_and_may_fail(tmp_path):
     ("a[(int)b[j]] += i;", "an address is not a linear function"),
     ("if (b[j] < 0) break; a[j] += i;", "a loop can end otherwise"),
     ("if (b[j] < 0) a[i * n + j] = 0;", "data decide which elements it touches"),
+    ("a[j] /= b[i]; } fetestexcept(1); {", "watches for floating-point"),
     ("*(volatile double *)a = j;", "a volatile or atomic access"),
     ("for (int k = 0; k < i * j; k++) a[k] += 1;", "bounds are not affine")])
 def test_a_nest_that_is_left_alone_has_a_reason(body, reason, tmp_path):
     source = tmp_path / "nest.c"
-    source.write_text("double other(int);\nvoid f(int n, double *a, double *b) {\n"
+    source.write_text("#include <fenv.h>\ndouble other(int);\nvoid f(int n, double *a, double *b) {\n"
                       f"for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) {{ {body} }} }}\n")
     assert reason in starts_of(source, tmp_path)[0]
 

@@ -93,6 +93,23 @@ NEST unused_root(int n, int k, double *a, const double *c) {
     }
 }
 
+NEST unlike_halves(int n, double *c, const int *lower, const long *upper) {
+    EACH (i, n) {
+        EACH (j, n) {
+            EACH (k, i)
+                c[i * n + j] += lower[i * n + k] * 0.5;
+            for (int k = i; k < n; k++)
+                c[i * n + j] += (double)upper[k] * 0.5;
+        }
+    }
+}
+
+NEST byte_strides(int n, long across, long down, char *a) {
+    EACH (i, n)
+        EACH (j, n)
+            *(double *)(a + i * down + j * across) += j;
+}
+
 typedef struct {
     int width, height;
     unsigned char *pixels;
@@ -131,6 +148,8 @@ int main(void) {
     stale_bound(N, integers, integers, NULL), show();
     shared_operands(N, 3, reals), show();
     brighten(&(Image){N, N, pixels[0]}, &(Image){N, N, pixels[1]}), show();
+    unlike_halves(N, reals, integers, (long[N]){-1, 1L << 40}), show();
+    byte_strides(N, sizeof *reals, N * sizeof *reals, (char *)reals), show();
     unused_root(N, N, reals, negatives), show();
     return 0;
 }

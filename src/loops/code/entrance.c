@@ -6,8 +6,6 @@
 #include "loops/nest/ahead.h"
 #include "loops/nest/inputs.h"
 
-#include <llvm-c/Target.h>
-
 typedef struct {
     const Nest *nest;
     Entrance *entrance;
@@ -158,15 +156,15 @@ Entrance *entrance_open(const Nest *nest) {
         FOR_EACH_INSTRUCTION (instruction, block->block)
             if (is_done_ahead(nest, instruction))
                 hoist(&hoisting, instruction);
-    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(nest->function));
+
     for (unsigned i = 0; i < hoisting.originals->len; i++) {
         LLVMValueRef load = LLVMIsALoadInst(hoisting.originals->pdata[i]),
                      pointer = load ? LLVMGetOperand(load, 0) : NULL;
         if (load)
-            g_array_append_vals(entrance->watches,
-                                &(Watch){pointer_origin(pointer), copy_of(&hoisting, pointer),
-                                         (int64_t)LLVMABISizeOfType(layout, LLVMTypeOf(load))},
-                                1);
+            g_array_append_vals(
+                entrance->watches,
+                &(Watch){pointer_origin(pointer), copy_of(&hoisting, pointer), access_bytes(load)},
+                1);
     }
     FOR_EACH_ITEM (const Input, input, nest->inputs)
         entrance->inputs[input->number] = value_of_input(&hoisting, input);

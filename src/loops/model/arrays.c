@@ -4,6 +4,7 @@
 #include "loops/model/arrays.h"
 
 #include "loops/nest/domains.h"
+#include "loops/nest/inputs.h"
 #include "loops/nest/numbers.h"
 
 #include <llvm-c/Target.h>
@@ -191,13 +192,12 @@ static void add_accesses(Model *model, const Block *block, LLVMValueRef instruct
                          GHashTable *accesses) {
     const Number *address =
         number_of(model->nest, accessed_pointer(model->nest, instruction), block->level);
-    LLVMTypeRef type =
-        LLVMTypeOf(LLVMIsAStoreInst(instruction) ? LLVMGetOperand(instruction, 0) : instruction);
+
     FOR_EACH_ITEM (const Case, one, address->cases) {
         Set where = set_and(model_domain(model, block), model_localise(model, one->where));
         if (set_is_empty(where))
             continue;
-        Array *array = array_under(model, address->base, type);
+        Array *array = array_under(model, address->base, access_type(instruction));
         Polynomial bytes = polynomial_with_one_for(&one->value, sizes_of_one(&model->shape));
         if (polynomial_content(&bytes) % array->bytes)
             model_decline(model, "an array's elements are not whole numbers of their size apart");

@@ -146,6 +146,8 @@ static void read_instruction(Nest *nest, const Block *block, LLVMValueRef instru
     const Number *address = pointer ? number_of(nest, pointer, block->level) : NULL;
     if (pointer && (!address || (address->cases->len && !address->base)))
         nest_decline(nest, "an address is not a linear function of the counters");
+    else if (pointer)
+        address_count_elements(nest, instruction, pointer, access_bytes(instruction));
     if (is_done_ahead(nest, instruction) && !is_foreseeable(block))
         nest_decline(nest, "it reads a variable under a test of data, or in a do-while loop");
     if (LLVMIsAStoreInst(instruction))

@@ -4,6 +4,8 @@
 
 #include "ir/edit.h"
 
+#include <llvm-c/Target.h>
+
 enum { MOST_INPUTS = 64 };
 
 LLVMOpcode opcode_of(LLVMValueRef value) {
@@ -12,6 +14,16 @@ LLVMOpcode opcode_of(LLVMValueRef value) {
 
 unsigned argument_count(LLVMValueRef value) {
     return LLVMIsACallInst(value) ? LLVMGetNumArgOperands(value) : operand_count(value);
+}
+
+LLVMTypeRef access_type(LLVMValueRef access) {
+    return LLVMTypeOf(LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : access);
+}
+
+int64_t access_bytes(LLVMValueRef access) {
+    LLVMModuleRef module =
+        LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInstructionParent(access)));
+    return (int64_t)LLVMABISizeOfType(LLVMGetModuleDataLayout(module), access_type(access));
 }
 
 LLVMValueRef pointer_origin(LLVMValueRef pointer) {

@@ -43,5 +43,9 @@ bool origins_are_distinct(LLVMValueRef a, LLVMValueRef b);
 /* Of an instruction or a constant expression; otherwise 0. */
 LLVMOpcode opcode_of(LLVMValueRef value);
 
+/* Of a load or a store. */
+LLVMTypeRef access_type(LLVMValueRef access);
+int64_t access_bytes(LLVMValueRef access);
+
 /* Without a call's callee. */
 unsigned argument_count(LLVMValueRef value);

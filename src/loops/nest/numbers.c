@@ -161,8 +161,8 @@ static const Number *address_of(Nest *nest, LLVMValueRef gep) {
 }
 
 /* Some size in each monomial must itself be a multiple, as a stride in bytes is. */
-static const Number *divide_exactly(Nest *nest, LLVMValueRef user, int64_t divisor) {
-    const Number *number = read_operand(nest, user, 0, true);
+static Number *divide_exactly(Nest *nest, LLVMValueRef user, const Number *number,
+                              int64_t divisor) {
     if (!number || number->cases->len != 1)
         return NULL;
     const Case *only = number->cases->pdata[0];
@@ -172,7 +172,9 @@ static const Number *divide_exactly(Nest *nest, LLVMValueRef user, int64_t divis
         Polynomial factor = polynomial_factor_of(&rest, symbol),
                    size = polynomial_of(affine_symbol(symbol));
         const Input *whole = input_of_symbol(nest, symbol);
-        if (!(polynomial_symbols(&factor) & dims_below(MOST_DEPTH)) || whole->divisor)
+        bool is_stride = number->base ? polynomial_content(&factor) % divisor
+                                      : polynomial_symbols(&factor) & dims_below(MOST_DEPTH);
+        if (!is_stride || whole->divisor)
             continue;
         const Input *part = input_take(nest, (Input){whole->value, INPUT_SIZE, divisor});
         if (!part)
@@ -192,6 +194,15 @@ static const Number *divide_exactly(Nest *nest, LLVMValueRef user, int64_t divis
     quotient = polynomial_add(quotient, 1, &rest);
     add_case(nest, &result, only->where, &quotient);
     return result;
+}
+
+void address_count_elements(Nest *nest, LLVMValueRef access, LLVMValueRef pointer, int64_t bytes) {
+    const Number *address = number_of(nest, pointer, place_of(nest, access));
+    Number *elements = divide_exactly(nest, pointer, address, bytes);
+    if (elements && address->base)
+        g_hash_table_insert(
+            nest->numbers, pointer,
+            number_combine(nest, number_simple(nest, (Affine){0}, address->base), bytes, elements));
 }
 
 static const Number *extreme_of(Nest *nest, LLVMValueRef call) {
@@ -251,9 +262,11 @@ static const Number *calculate(Nest *nest, LLVMValueRef value) {
     }
     if (nature_of(nest, value) == NATURE_FIXED)
         return NULL;
-    return opcode == LLVMAShr && power        ? divide_exactly(nest, value, power)
-           : opcode == LLVMSDiv && amount > 0 ? divide_exactly(nest, value, amount)
-                                              : NULL;
+    return opcode == LLVMAShr && power
+               ? divide_exactly(nest, value, read_operand(nest, value, 0, true), power)
+           : opcode == LLVMSDiv && amount > 0
+               ? divide_exactly(nest, value, read_operand(nest, value, 0, true), amount)
+               : NULL;
 }
 
 /* A fixed value is taken apart only by sums, products and casts. */

@@ -21,3 +21,6 @@ Number *number_combine(Nest *nest, const Number *a, int64_t factor, const Number
 /* Where sign * (a - b) is at least `least`, or with a sign of 0 where they are equal. */
 const Set *numbers_compare(Nest *nest, const Number *a, const Number *b, int64_t sign,
                            int64_t least);
+
+/* Where strides are in bytes, as Fortran's are, makes them whole elements. */
+void address_count_elements(Nest *nest, LLVMValueRef access, LLVMValueRef pointer, int64_t bytes);

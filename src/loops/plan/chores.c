@@ -44,6 +44,8 @@ static const Term *zip_operands(const Seam *seam, const Term *a, const Term *b, 
 
 /* NULL if they differ in more than operands that could be packed. */
 static const Term *zip(const Seam *seam, const Term *a, const Term *b) {
+    if (a->type != b->type)
+        return NULL;
     bool match = terms_match(a, b) && a->kind != TERM_CASES;
     const Term *straight = match && a->count ? zip_operands(seam, a, b, false) : NULL;
     const Term *crossed = match && commutes(a) ? zip_operands(seam, a, b, true) : NULL;

@@ -20,6 +20,20 @@ static Words *features_of(LLVMValueRef function) {
     return words_split(g_strdelimit(features, ",", ' '));
 }
 
+/* Lanes that are not in use can raise floating-point exceptions, and buffers come from mmap. */
+static const char *find_clash(LLVMModuleRef module) {
+    for (const char *const *name =
+             WORDS("fetestexcept", "feenableexcept", "fegetexceptflag", "_FortranAMapException");
+         *name; name++)
+        if (LLVMGetNamedFunction(module, *name))
+            return "its file watches for floating-point exceptions";
+    for (const char *const *name = WORDS("mmap", "munmap", "madvise"); *name; name++)
+        if (LLVMGetNamedGlobal(module, *name) &&
+            !global_is_local(LLVMGetNamedGlobal(module, *name)))
+            return "a variable in its file has the name of a system call";
+    return NULL;
+}
+
 const char *hardware_obstacle(LLVMValueRef function, const Target *target) {
     g_autoptr(Words) features = features_of(function);
     if (!strstr(target->triple, "linux") || LLVMGetIntTypeWidth(word_type(function)) != WORD_BITS ||
@@ -30,7 +44,7 @@ const char *hardware_obstacle(LLVMValueRef function, const Target *target) {
                    words_contain(features, "-sse2") || words_contain(features, "-neon") ||
                    words_contain(features, "+soft-float")
                ? "your flags restrict its use of floating point"
-               : NULL;
+               : find_clash(LLVMGetGlobalParent(function));
 }
 
 Hardware hardware_of(LLVMValueRef function, const Target *target) {

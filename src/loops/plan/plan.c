@@ -57,6 +57,10 @@ static void find_ranges(Plan *plan, const GPtrArray *chores) {
             set_least(given, affine_scale(-1, affine_symbol(dim)), &plan->most[dim]))
             plan->bounded |= DIM(dim);
         plan->most[dim] = -plan->most[dim];
+        /* The limits on sizes bound it too, but far beyond any that it will have. */
+        if (set_symbols(set_gist(set_shadow(given, DIM(dim)), model->assumed)) >> FIRST_SIZE &&
+            plan->most[dim] - plan->least[dim] >= WIDEST_TILE)
+            plan->bounded &= ~DIM(dim);
     }
 }
 

@@ -72,9 +72,10 @@ static void measure_extents(Study *study, const Shape *shape) {
         set_least(domain, affine_scale(-1, affine_symbol(dim)), &most);
         study->extents[dim] = (double)(1 - most - least);
         bool is_fixed = set_least(fixed, affine_symbol(dim), &least) &&
-                        set_least(fixed, affine_scale(-1, affine_symbol(dim)), &most);
+                        set_least(fixed, affine_scale(-1, affine_symbol(dim)), &most) &&
+                        (double)(1 - most - least) <= SHORT_NEST;
         study->small |= is_fixed && study->extents[dim] <= SHORT_LOOP ? DIM(dim) : 0;
-        study->is_tiny &= is_fixed && study->extents[dim] <= SHORT_NEST;
+        study->is_tiny &= is_fixed;
     }
 }
 
