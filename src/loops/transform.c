@@ -5,7 +5,7 @@
 #include "loops/nest/prepare.h"
 
 static const Pipeline FINISH = {
-    "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(licm),"
+    "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(licm<no-allowspeculation>),"
     "early-cse<memssa>,dse,adce,simplifycfg"};
 
 const Model *nest_model(Nest *nest, const Shape *shape, bool reassociates_anyway) {

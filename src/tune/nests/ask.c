@@ -7,6 +7,9 @@ static const size_t DATA_BYTES = (size_t)3 << 30;
 /* Seconds for anything but running. */
 static const double PATIENCE = 30;
 
+/* Of a shape that the run did not show. */
+static const double MADE_UP_WEIGHT = 0.5;
+
 static GVariant *ask(Prober *prober, const Unit *unit, Request request, const char *text, bool flag,
                      double patience) {
     g_autoptr(GError) error = NULL;
@@ -138,9 +141,13 @@ double stopwatch_lap(Stopwatch *stopwatch, GBytes *object, bool compares) {
     if (error)
         g_debug("%s: %s", stopwatch->quest->variant.function, error->message);
     stopwatch->prober->failures += error && !g_error_matches(error, HONE_ERROR, ERROR_INTERRUPTED);
-    double sum = answer ? 0 : (double)NAN;
-    for (unsigned i = 0; answer && i < stopwatch->usual->len; i++)
-        sum += log(((const double *)g_variant_get_data(answer))[i] /
-                   g_array_index(stopwatch->usual, double, i));
-    return exp(sum / stopwatch->quest->samples->len);
+    double sum = answer ? 0 : (double)NAN, weights = 0;
+    for (unsigned i = 0; answer && i < stopwatch->usual->len; i++) {
+        double weight =
+            g_array_index(stopwatch->quest->samples, Sample, i).calls > 0 ? 1 : MADE_UP_WEIGHT;
+        sum += weight * log(((const double *)g_variant_get_data(answer))[i] /
+                            g_array_index(stopwatch->usual, double, i));
+        weights += weight;
+    }
+    return exp(sum / weights);
 }

@@ -18,6 +18,8 @@ enum { LEAST_WORK = 1024 };
 /* Values that the run did not show are served too, if there are no more flags than this. */
 enum { MOST_FREE_FLAGS = 3 };
 
+enum { PAGE_OF_FLOATS = 1024 };
+
 static const double SMALL_EFFORT = 1, LARGE_EFFORT = 5;
 
 static void quest_free(void *data) {
@@ -103,9 +105,37 @@ static GArray *plan_small(Record *record, GPtrArray *quests) {
     return rest;
 }
 
+static bool add_made_up(Prober *prober, Quest *quest, Sample sample, int64_t most_work) {
+    g_autoptr(GArray) alone = g_array_append_vals(samples_new(), &sample, 1);
+    g_autoptr(Words) reasons = ask_gauges(prober, quest->record, alone);
+    bool suits = reasons && !*words_of(reasons)[0] && sample_at(alone, 0)->work <= most_work;
+    g_array_append_vals(quest->samples, sample_at(alone, 0), suits);
+    return suits;
+}
+
+/* Rows a power of two apart compete for the same sets of a cache, and a schedule that is timed on
+ * no such shape can run at half its speed there. Strides grow to that, unless the work would too.
+ */
+static void add_round_shape(Prober *prober, Quest *quest) {
+    Sample padded = *sample_at(quest->samples, quest->samples->len / 2),
+           cropped = *sample_at(quest->samples, 0);
+    uint32_t long_strides =
+        padded.strides & sizes_up_to(&padded, G_MAXINT64) & ~sizes_up_to(&padded, SMALL_LOOP);
+    padded.calls = cropped.calls = 0;
+    for (unsigned i = 0; i < MOST_SIZES; i++) {
+        if (long_strides >> i & 1)
+            padded.shape.of[i] =
+                MAX(INT64_C(1) << g_bit_storage((gulong)padded.shape.of[i] - 1), PAGE_OF_FLOATS);
+        if (cropped.shape.of[i] > SMALL_LOOP)
+            cropped.shape.of[i] = INT64_C(1) << (g_bit_storage((gulong)cropped.shape.of[i]) - 1);
+    }
+    if (long_strides && !add_made_up(prober, quest, padded, padded.work))
+        add_made_up(prober, quest, cropped, cropped.work);
+}
+
 /* For some samples, by falling work: the first, the last and one between. */
-static void plan_range(Record *record, const Sample *first, const Sample *last, int64_t least_work,
-                       GPtrArray *quests) {
+static void plan_range(Prober *prober, Record *record, const Sample *first, const Sample *last,
+                       int64_t least_work, GPtrArray *quests) {
     uint32_t essentials = essentials_of(record, first), fixed = sizes_up_to(first, FIXED_LOOP);
     for (const Sample *sample = first; sample <= last; sample++)
         fixed &= agreement_of(first, sample);
@@ -113,13 +143,15 @@ static void plan_range(Record *record, const Sample *first, const Sample *last, 
                              !is_small(first) ? LARGE_EFFORT : SMALL_EFFORT);
     g_array_append_vals(quest->samples, first + (last - first) / 2, last - first > 1);
     g_array_append_vals(quest->samples, last, last > first);
+    add_round_shape(prober, quest);
     quest->variant.least_work = least_work;
     if (fixed & ~essentials)
         add_quest(quests, record, last, essentials, 0)->variant.least_work = least_work;
 }
 
 /* `group` has the samples with the same essentials that have no variant yet. */
-static void plan_group(Record *record, const Sample *any, GArray *group, GPtrArray *quests) {
+static void plan_group(Prober *prober, Record *record, const Sample *any, GArray *group,
+                       GPtrArray *quests) {
     if (group->len == 0) {
         add_quest(quests, record, any, essentials_of(record, any), 0)->variant.least_work =
             MIN(any->work, LEAST_WORK);
@@ -132,10 +164,10 @@ static void plan_group(Record *record, const Sample *any, GArray *group, GPtrArr
     if ((double)first->work > WIDEST_RANGE * (double)last->work) {
         while ((double)split->work > middle)
             split++;
-        plan_range(record, first, split - 1,
+        plan_range(prober, record, first, split - 1,
                    (int64_t)sqrt((double)split[-1].work * (double)split->work), quests);
     }
-    plan_range(record, split, last, MIN(last->work, LEAST_WORK), quests);
+    plan_range(prober, record, split, last, MIN(last->work, LEAST_WORK), quests);
 }
 
 static bool is_in_group(const Record *record, const Sample *sample, const Sample *other) {
@@ -181,7 +213,7 @@ void quests_plan(Prober *prober, Record *record, GPtrArray *quests) {
                 g_array_append_vals(group, sample_at(rest, j),
                                     is_in_group(record, sample, sample_at(rest, j)));
             if (is_first)
-                plan_group(record, sample, group, quests);
+                plan_group(prober, record, sample, group, quests);
         }
     }
     unsigned modest = 0;

@@ -8,7 +8,7 @@
 typedef struct {
     Shape shape;      /* It gives the flags, and the sizes that matter under them. */
     uint32_t strides; /* Those of its sizes that are in strides. */
-    double calls;
+    double calls;     /* 0 for one that is made up. */
     int64_t work, longest;
 } Sample;
 
