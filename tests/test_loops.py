@@ -104,7 +104,8 @@ def test_buffers_serve_threads_on_small_stacks_and_may_fail(tmp_path):
     ("for (int k = 0; k < i * j; k++) a[k] += 1;", "bounds are not affine")])
 def test_a_nest_that_is_left_alone_has_a_reason(body, reason, tmp_path):
     source = tmp_path / "nest.c"
-    source.write_text("#include <fenv.h>\ndouble other(int);\nvoid f(int n, double *a, double *b) {\n"
+    source.write_text("#include <fenv.h>\ndouble other(int);\n"
+                      "void f(int n, double *a, double *b) {\n"
                       f"for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) {{ {body} }} }}\n")
     assert reason in starts_of(source, tmp_path)[0]
 

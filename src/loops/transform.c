@@ -4,9 +4,9 @@
 #include "loops/code/kernel.h"
 #include "loops/nest/prepare.h"
 
-static const Pipeline FINISH = {
-    "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(licm<no-allowspeculation>),"
-    "early-cse<memssa>,dse,adce,simplifycfg"};
+static const Pipeline FINISH = {"sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>"
+                                ",loop-mssa(licm<no-allowspeculation>),"
+                                "early-cse<memssa>,dse,adce,simplifycfg"};
 
 const Model *nest_model(Nest *nest, const Shape *shape, bool reassociates_anyway) {
     FOR_EACH_ITEM (const Input, input, nest->inputs)
