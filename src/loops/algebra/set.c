@@ -31,10 +31,6 @@ Set set_universe(Realm *realm, unsigned sizes, unsigned depth) {
     return keep((Set){realm, NULL, depth}, isl_set_universe(space));
 }
 
-Set set_all(Set like) {
-    return keep(like, isl_set_universe(isl_set_get_space(like.raw)));
-}
-
 Set set_none(Set like) {
     return keep(like, isl_set_empty(isl_set_get_space(like.raw)));
 }
@@ -86,12 +82,6 @@ Set set_where(Set set, Affine bound) {
 
 Set set_where_zero(Set set, Affine form) {
     return keep(set, isl_set_add_constraint(copy(set), isl_equality_from_aff(form_on(set, &form))));
-}
-
-Set set_within(Set set, Region region) {
-    FOR_EACH_BOUND (bound, region)
-        set = set_where(set, *bound);
-    return set;
 }
 
 Set set_and(Set a, Set b) {

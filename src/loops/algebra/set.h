@@ -15,14 +15,12 @@ typedef struct {
 
 Set set_universe(Realm *realm, unsigned sizes, unsigned depth);
 
-/* All, or none, of the points of the same kind. */
-Set set_all(Set like);
+/* None of the points of the same kind. */
 Set set_none(Set like);
 
 /* The part where the form is not negative; is zero. */
 Set set_where(Set set, Affine bound);
 Set set_where_zero(Set set, Affine form);
-Set set_within(Set set, Region region);
 
 Set set_and(Set a, Set b);
 Set set_or(Set a, Set b);

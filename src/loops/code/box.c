@@ -77,10 +77,6 @@ Index box_least(const Code *code, const Box *box, const Affine *form) {
     return extreme(code, box, form, -1);
 }
 
-Index box_most(const Code *code, const Box *box, const Affine *form) {
-    return extreme(code, box, form, 1);
-}
-
 bool box_knows(const Code *code, const Box *box, const Affine *form) {
     Corner corner = corner_of(code, box, form, -1);
     for (unsigned at = 0; at < corner.count; at++)

@@ -23,9 +23,8 @@ Span span_select(const Code *code, LLVMValueRef truth, Span yes, Span no);
 /* The least span that holds both, of which either may be empty. */
 Span span_join(const Code *code, Span a, Span b);
 
-/* The form's least value in the box, and its greatest. */
+/* The form's least value in the box. */
 Index box_least(const Code *code, const Box *box, const Affine *form);
-Index box_most(const Code *code, const Box *box, const Affine *form);
 
 /* Whether its least is known while generating. */
 bool box_knows(const Code *code, const Box *box, const Affine *form);

@@ -152,7 +152,8 @@ unsigned term_size(const Term *term) {
     return size;
 }
 
-Polynomial element_stride(const Term *element, unsigned dim) {
+/* How far, in elements, an element lies from that of the iteration before along a dimension. */
+static Polynomial element_stride(const Term *element, unsigned dim) {
     Polynomial stride = {0};
     for (unsigned i = 0; element->array->base && i < element->array->rank; i++)
         stride =

@@ -95,9 +95,6 @@ bool term_has_root(const Term *term);
 /* Counting a shared operand each time. */
 unsigned term_size(const Term *term);
 
-/* How far, in elements, an element lies from that of the iteration before along a dimension. */
-Polynomial element_stride(const Term *element, unsigned dim);
-
 /* 1 or -1 if that is the stride of the first of its elements that varies with the dim, by the most
  * dims; otherwise 0. */
 int term_direction(const Term *term, unsigned dim);

@@ -26,7 +26,8 @@ bool call_is_root(LLVMValueRef call) {
            !LLVMGetCallSiteEnumAttribute(call, FUNCTION_INDEX, attribute_kind("strictfp"));
 }
 
-bool call_is_lanewise(LLVMValueRef call) {
+/* To an intrinsic that takes and gives one type, and works on each lane of a vector. */
+static bool call_is_lanewise(LLVMValueRef call) {
     return LLVMIsAIntrinsicInst(call) && word_matches(value_name(direct_callee(call)), LANEWISE);
 }
 

@@ -102,6 +102,3 @@ unsigned level_common_depth(const Level *a, const Level *b);
 
 /* To the C library's square root, which may set errno. */
 bool call_is_root(LLVMValueRef call);
-
-/* To an intrinsic that takes and gives one type, and works on each lane of a vector. */
-bool call_is_lanewise(LLVMValueRef call);

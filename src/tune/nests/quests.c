@@ -105,10 +105,10 @@ static GArray *plan_small(Record *record, GPtrArray *quests) {
     return rest;
 }
 
-static bool add_made_up(Prober *prober, Quest *quest, Sample sample, int64_t most_work) {
+static bool add_made_up(Prober *prober, Quest *quest, Sample sample) {
     g_autoptr(GArray) alone = g_array_append_vals(samples_new(), &sample, 1);
     g_autoptr(Words) reasons = ask_gauges(prober, quest->record, alone);
-    bool suits = reasons && !*words_of(reasons)[0] && sample_at(alone, 0)->work <= most_work;
+    bool suits = reasons && !*words_of(reasons)[0] && sample_at(alone, 0)->work <= sample.work;
     g_array_append_vals(quest->samples, sample_at(alone, 0), suits);
     return suits;
 }
@@ -129,8 +129,8 @@ static void add_round_shape(Prober *prober, Quest *quest) {
         if (cropped.shape.of[i] > SMALL_LOOP)
             cropped.shape.of[i] = INT64_C(1) << (g_bit_storage((gulong)cropped.shape.of[i]) - 1);
     }
-    if (long_strides && !add_made_up(prober, quest, padded, padded.work))
-        add_made_up(prober, quest, cropped, cropped.work);
+    if (long_strides && !add_made_up(prober, quest, padded))
+        add_made_up(prober, quest, cropped);
 }
 
 /* For some samples, by falling work: the first, the last and one between. */
