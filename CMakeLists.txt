@@ -45,7 +45,8 @@ target_compile_definitions(core PRIVATE CHART_JS="${CHART_JS_FOLDER}/chart.min.j
 # The drivers link only PkgConfig::BASE, so one that came to need LLVM would fail to link.
 # libLLVM exports an isl of its own, so the system's must come first.
 add_library(engine INTERFACE)
-target_link_libraries(engine INTERFACE core PkgConfig::DATA ${LLVM_LIBRARY})
+find_library(SVM_LIBRARY svm REQUIRED)
+target_link_libraries(engine INTERFACE core PkgConfig::DATA ${SVM_LIBRARY} ${LLVM_LIBRARY})
 
 # hone compiles the host when it needs it. This target only has the compiler and the linters read it.
 add_library(host OBJECT src/runtime/host.c)

@@ -8,7 +8,7 @@ C_FILES = $(shell find src tests bench examples -name '*.[ch]')
 
 .PHONY: all demo test lint format bench-size bench-size-short bench-memory bench-search \
 	bench-search-short bench-auto bench-speed bench-speed-short bench-blas bench-blas-exact \
-	bench-blas-short campaign campaign-classic clean
+	bench-blas-short bench-learn bench-learn-short model campaign campaign-classic clean
 .NOTPARALLEL:
 
 all: build/build.ninja
@@ -52,6 +52,14 @@ bench-blas bench-blas-exact bench-blas-short: all
 	@$(INSTALL_PACKAGES) cross blas
 	$(PYTHON) bench/blas.py $(if $(findstring exact,$@),--exact) \
 		$(if $(findstring short,$@),--short --routines dgemm --kernels lu --budget 25s)
+
+bench-learn bench-learn-short: all
+	@$(INSTALL_PACKAGES) cross bench
+	$(PYTHON) bench/learn.py $(if $(findstring short,$@),--programs nanopb --targets x86-64)
+
+model: all
+	@$(INSTALL_PACKAGES) cross bench
+	$(PYTHON) bench/train.py
 
 bench-memory: all
 	@$(INSTALL_PACKAGES) cross bench

@@ -7,13 +7,11 @@ import argparse
 import json
 import os
 import resource
-import shutil
 import statistics
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-import debian
 import speed
 import speed_programs
 from platforms import CLANG, ROOT
@@ -58,15 +56,8 @@ def build(folder: Path, objects: list[str], compiler: str) -> tuple[list[int], f
 
 
 def measure(name: str, target: str, hone_options: list[str]) -> Result:
-    program = PROGRAMS[name]
-    root = debian.source(program.package)
-    folder = WORK / target / name
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    objects = [f"{file}.o" for file in program.files.split()]
-    (folder / "Makefile").write_text(
-        f"VPATH = {root / program.folder}\nCFLAGS = -w {program.flags.format(root=root)}\n"
-        f"all: {' '.join(objects)}\n")
+    folder = PROGRAMS[name].prepare(WORK / target / name)
+    objects = PROGRAMS[name].objects
     flags = f"-Oz {TARGETS[target].clang}"
 
     gcc, _ = build(folder, objects, f"{TARGETS[target].gcc} -Os")

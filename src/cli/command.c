@@ -1,9 +1,9 @@
 /* Option parsing with GOption, and JSON output. */
 #include "cli/command.h"
 
-#include "recipe/lock.h"
 #include "store/store.h"
 #include "support/files.h"
+#include "support/interrupt.h"
 #include "support/words.h"
 
 enum { MOST_JOBS = 1024, JSON_DIGITS = 10 };
@@ -58,6 +58,36 @@ bool command_parse(const Subcommand *command, const char *const *argv, const GOp
     common->lock = choose_lock(lock);
     return (common->jobs >= 1 && common->jobs <= MOST_JOBS) ||
            fail(error, ERROR_USAGE, "-j must be from 1 to %d", MOST_JOBS);
+}
+
+static GPtrArray *choose_entries(const Lock *lock, GStrv sources, GError **error) {
+    g_autoptr(GPtrArray) entries = g_ptr_array_new();
+    if (!sources)
+        g_ptr_array_extend(entries, lock->entries, NULL, NULL);
+    for (; sources && *sources; sources++) {
+        g_autofree char *path = path_resolve(NULL, *sources);
+        g_autofree char *name = lock_source_name(lock->path, path);
+        unsigned before = entries->len;
+        for (unsigned i = 0; i < lock->entries->len; i++)
+            if (g_str_equal(((Entry *)lock->entries->pdata[i])->identity.source, name))
+                g_ptr_array_add(entries, lock->entries->pdata[i]);
+        if (entries->len == before) {
+            fail(error, ERROR_FAILED, "%s has no entry for %s", lock->path, name);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&entries);
+}
+
+GPtrArray *command_choose_entries(const Common *common, Lock **lock, GError **error) {
+    if (common->rest)
+        fail(error, ERROR_USAGE, "this command takes no build");
+    else if (!g_file_test(common->lock, G_FILE_TEST_EXISTS))
+        fail(error, ERROR_FAILED, "there is no %s; run `hone tune` first", common->lock);
+    else
+        *lock = lock_read(common->lock, NULL, error);
+    interrupt_install();
+    return *lock ? choose_entries(*lock, common->operands, error) : NULL;
 }
 
 void result_keep(const char *lock, const char *title, const json_t *result) {

@@ -1,7 +1,7 @@
 /* The commands of `hone`, and the parsing that they share. */
 #pragma once
 
-#include "support/error.h"
+#include "recipe/lock.h"
 #include "support/json.h"
 
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
 } Subcommand;
 
 extern const Subcommand command_tune, command_study, command_explain, command_report, command_list,
-    command_worker, command_apply, command_flatten;
+    command_learn, command_export, command_worker, command_apply, command_flatten;
 
 /* The options of more than one command. */
 typedef struct {
@@ -31,6 +31,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Common, common_clear)
  */
 bool command_parse(const Subcommand *command, const char *const *argv, const GOptionEntry *entries,
                    Common *common, GError **error);
+
+/* Reads the lock into *lock, and returns an array that borrows the entries for the operands, or all
+ * of them. Afterwards signals only ask the work to stop. */
+GPtrArray *command_choose_entries(const Common *common, Lock **lock, GError **error);
 
 /* Puts a result in the store for `hone report`. One that cannot be kept is still printed. */
 void result_keep(const char *lock, const char *title, const json_t *result);

@@ -4,8 +4,6 @@
 #include "cli/explanations.h"
 #include "cli/nests.h"
 #include "cli/terminal.h"
-#include "support/files.h"
-#include "support/interrupt.h"
 
 static void print_finding(const Finding *finding) {
     g_autofree char *text = terminal_name(finding->what ? finding->what : finding->function);
@@ -34,25 +32,6 @@ static void print_explanation(const Explanation *explanation) {
         print_finding(&g_array_index(explanation->findings, Finding, i));
 }
 
-static GPtrArray *choose_entries(const Lock *lock, GStrv sources, GError **error) {
-    g_autoptr(GPtrArray) entries = g_ptr_array_new();
-    if (!sources)
-        g_ptr_array_extend(entries, lock->entries, NULL, NULL);
-    for (; sources && *sources; sources++) {
-        g_autofree char *path = path_resolve(NULL, *sources);
-        g_autofree char *name = lock_source_name(lock->path, path);
-        unsigned before = entries->len;
-        for (unsigned i = 0; i < lock->entries->len; i++)
-            if (g_str_equal(((Entry *)lock->entries->pdata[i])->identity.source, name))
-                g_ptr_array_add(entries, lock->entries->pdata[i]);
-        if (entries->len == before) {
-            fail(error, ERROR_FAILED, "%s has no entry for %s", lock->path, name);
-            return NULL;
-        }
-    }
-    return g_steal_pointer(&entries);
-}
-
 static void print_all(const GPtrArray *explanations, json_t *nests, bool as_json) {
     if (as_json) {
         json_print(
@@ -70,13 +49,8 @@ static bool run(const char *const *argv, GError **error) {
     g_auto(Common) common = {0};
     if (!command_parse(&command_explain, argv, NULL, &common, error))
         return false;
-    if (common.rest)
-        return fail(error, ERROR_USAGE, "this command takes no build");
-    if (!g_file_test(common.lock, G_FILE_TEST_EXISTS))
-        return fail(error, ERROR_FAILED, "there is no %s; run `hone tune` first", common.lock);
-    interrupt_install();
-    g_autoptr(Lock) lock = lock_read(common.lock, NULL, error);
-    g_autoptr(GPtrArray) entries = lock ? choose_entries(lock, common.operands, error) : NULL;
+    g_autoptr(Lock) lock = NULL;
+    g_autoptr(GPtrArray) entries = command_choose_entries(&common, &lock, error);
     terminal_show_progress(&(Progress){"measuring each part"});
     g_autoptr(GPtrArray) explanations =
         entries ? explain(lock, entries, (unsigned)common.jobs, error) : NULL;

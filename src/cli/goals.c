@@ -43,7 +43,8 @@ bool goals_read(const Typed *typed, Options *options, GError **error) {
     for (char **limit = typed->limits; limit && *limit; limit++)
         if (!goal_read_limit(*limit, goal, error))
             return false;
-    for (Meter meter = 0; !options->objective && meter < METER_STACK; meter++)
+    for (Meter meter = 0;
+         !options->objective && !options->bounds.pool.is_stock && meter < METER_STACK; meter++)
         options->objective = goal_has(goal, meter) ? OBJECTIVES[meter] : NULL;
     options->is_unitwise =
         options->objective && goal->meter_count == 1 && !typed->limits && !typed->validations;

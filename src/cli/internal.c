@@ -4,6 +4,7 @@
 #include "ir/module.h"
 #include "recipe/handoff.h"
 #include "recipe/replay.h"
+#include "tune/offhand/offhand.h"
 #include "tune/protocol.h"
 #include "tune/serve.h"
 
@@ -16,9 +17,13 @@ static bool run_worker(const char *const *argv, GError **error) {
 static bool run_apply(const char *const *argv, GError **error) {
     enum { STEM = 1, MODE, LOCK, SOURCE, JOB };
     g_autoptr(Job) job = g_strv_length((GStrv)argv) > JOB ? job_parse(argv + JOB, ".") : NULL;
-    return job ? replay_run(&(Handoff){job, argv[STEM], argv[MODE], argv[LOCK], argv[SOURCE]},
-                            error)
-               : fail(error, ERROR_USAGE, "only hone's drivers run this command");
+    if (!job)
+        return fail(error, ERROR_USAGE, "only hone's drivers run this command");
+    Handoff handoff = {job, argv[STEM], argv[MODE], argv[LOCK], argv[SOURCE]};
+    bool is_offhand = word_matches(handoff.mode, MODE_QUICK " " MODE_INCREMENTAL);
+    g_autoptr(Recipe) recipe = is_offhand ? offhand_choose(&handoff, error) : NULL;
+    handoff.recipe = recipe;
+    return (recipe || !is_offhand) && replay_run(&handoff, error);
 }
 
 static bool run_flatten(const char *const *argv, GError **error) {

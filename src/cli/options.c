@@ -144,9 +144,8 @@ bool options_parse(const Subcommand *command, const char *const *argv, Defaults 
                          .jobs = (unsigned)common->jobs,
                          .watcher = terminal_show_progress};
     uint64_t probes = 0;
-    if (!goals_read(typed, options, error) ||
-        !read_bounds(typed, defaults, &options->bounds, error) ||
-        !read_searches(typed, defaults.searches, error) ||
+    if (!read_bounds(typed, defaults, &options->bounds, error) ||
+        !goals_read(typed, options, error) || !read_searches(typed, defaults.searches, error) ||
         !read_budget(typed->budget, &options->budget, error) ||
         !options_read_number("--probes", typed->probes, 1, G_MAXINT, &probes, error) ||
         !options_read_number("--seed", typed->seed, 0, G_MAXINT64, &options->seed, error))

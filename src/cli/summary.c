@@ -96,7 +96,9 @@ static void print_effort(const Options *options, const TuneResult *result) {
            result->interrupted ? ", stopped by Ctrl-C" : "");
     if (result->budget > 0 && options->budget == 0)
         printf(" No --budget was given, so hone chose %s.", budget);
-    if (result->probes == 0 && !result->interrupted && !result->assessment)
+    if (result->is_partial)
+        printf(" Only what had changed was searched; run again to search everything.");
+    else if (result->probes == 0 && !result->interrupted && !result->assessment)
         printf(" Building and checking left no time to search: raise --budget.");
     putchar('\n');
     FOR_EACH_NODE (node, result->handovers)
@@ -227,6 +229,7 @@ json_t *summary_describe(const Options *options, const Method *method, const Tun
                            (json_int_t)result->probes, "scores_reused", (json_int_t)result->reused,
                            "probes_failed", (json_int_t)result->failures, "shadowing_lock",
                            json_text(result->shadowing_lock)));
+    json_object_set_new(summary, "only_changes", json_boolean(result->is_partial));
     json_object_set_new(summary, "progress", json_progress(result));
     if (result->assessment)
         json_object_update_new(summary, assessment_describe(options, result->assessment));

@@ -5,6 +5,7 @@
 
 static bool run(const char *const *argv, GError **error) {
     g_auto(Typed) typed = {0};
+    g_autofree char *model = NULL;
     const GOptionEntry entries[] = {
         TEXT_OPTION("check", 0, typed.check, "A shell command that the tuned build must pass",
                     "CMD"),
@@ -14,6 +15,8 @@ static bool run(const char *const *argv, GError **error) {
                     "OBJECTIVE=MOST"),
         TEXT_OPTION("measure", 0, typed.measure,
                     "A shell command that prints the score, for `command`", "CMD"),
+        TEXT_OPTION("model", 0, model,
+                    "One from `hone learn`, or " MODEL_NONE " (default: hone's own)", "FILE"),
         {0}};
     Options options;
     if (!options_parse(&command_tune, argv,
@@ -26,6 +29,9 @@ static bool run(const char *const *argv, GError **error) {
     if (options.bounds.pool.highest > TIER_TRUSTED && !options.check)
         return fail(error, ERROR_USAGE, "pool '%s' can miscompile, so it requires --check",
                     options.bounds.pool.name);
+    g_autoptr(Knowledge) knowledge = knowledge_load(model, NULL, error);
+    if (!(options.knowledge = knowledge))
+        return false;
     const Method *method = (const Method *)typed.methods->data;
     g_autoptr(TuneResult) result = tune(&options, method, error);
     terminal_clear_progress();

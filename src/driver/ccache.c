@@ -3,6 +3,7 @@
  * appeared; naming an include file that does not exist makes it give that mode up. */
 #include "driver/ccache.h"
 
+#include "recipe/handoff.h"
 #include "support/files.h"
 #include "support/hash.h"
 #include "support/process.h"
@@ -21,8 +22,9 @@ bool ccache_is_asking(const Call *call) {
 
 static Hash hash_lock(const Call *call) {
     g_autofree char *path = call_lock(call, words_of(call->arguments->sources)[0]);
-    g_autoptr(GBytes) text = path ? file_read(path, NULL) : NULL;
-    return text ? hash_bytes(0, g_bytes_get_data(text, NULL), g_bytes_get_size(text)) : 0;
+    const char *model = call->mode ? g_getenv(MODEL_VARIABLE) : NULL;
+    return hash_text(path ? file_hash(path) : 0, model ? model : "") +
+           (model ? file_hash(model) : 0);
 }
 
 bool ccache_answer(const Call *call, int *status, GError **error) {

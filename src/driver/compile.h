@@ -14,7 +14,12 @@ typedef struct {
     Linker *linker;       /* NULL but for a link. */
 } Compile;
 
-/* Compiles plainly, and saves the unit in the journal. */
+/* Compiles plainly, and notes the unit in a journal. If it could, it sets *captured to the object.
+ */
+Drive compile_capture(const Compile *compile, const char *journal, const char *bitcode,
+                      Object **captured, GError **error);
+
+/* The same, for `hone tune`. */
 Drive compile_record(const Compile *compile, GError **error);
 
 /* Compiles with the unit's recipe, or plainly if it has none. */

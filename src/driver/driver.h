@@ -9,7 +9,7 @@ typedef struct {
     const char *clang; /* Or flang. */
     const Arguments *arguments;
     const char *directory;
-    const char *mode;    /* One that names a recipe (handoff.h); otherwise NULL. */
+    const char *mode;    /* One that needs no lock (handoff.h); otherwise NULL. */
     const char *journal; /* Under `hone tune`, with `phase`; otherwise both are NULL. */
     const char *phase;
 } Call;

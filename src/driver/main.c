@@ -55,12 +55,14 @@ static bool read_mode(Call *call, const char **handover, GError **error) {
     const char *mode = call->arguments->mode ? call->arguments->mode : "replay";
     if (g_str_equal(mode, "off"))
         *handover = *handover ? *handover : REASON_OFF;
-    else if (g_regex_match_simple("^(" MODE_RANDOM "[0-9]+|" MODE_CLASSIC "[a-z]*)$", mode,
-                                  G_REGEX_RAW, 0))
+    else if (g_regex_match_simple("^(" MODE_QUICK "|" MODE_INCREMENTAL "|" MODE_RANDOM
+                                  "[0-9]+|" MODE_CLASSIC "[a-z]*)$",
+                                  mode, G_REGEX_RAW, 0))
         call->mode = call->journal ? NULL : mode;
     else if (!g_str_equal(mode, "replay"))
         return fail(error, ERROR_USAGE,
-                    "unknown mode '-fhone=%s'; use replay, off, random:NUMBER or classic:LETTERS",
+                    "unknown mode '-fhone=%s'; use replay, off, quick, incremental, random:NUMBER "
+                    "or classic:LETTERS",
                     mode);
     return true;
 }

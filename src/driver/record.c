@@ -45,9 +45,9 @@ static bool keep_object(const Compile *compile, const char *objects) {
            file_copy(object, copy, NULL);
 }
 
-Drive compile_record(const Compile *compile, GError **error) {
+Drive compile_capture(const Compile *compile, const char *journal, const char *bitcode,
+                      Object **captured, GError **error) {
     const Call *call = compile->call;
-    g_autofree char *bitcode = journal_new_file(call->journal, ".bc");
     g_autofree char *objects = bitcode ? g_strconcat(bitcode, BASELINE_SUFFIX, NULL) : NULL;
     double before = clock_cpu();
     Drive drive = run_plainly(compile, objects, error);
@@ -58,15 +58,23 @@ Drive compile_record(const Compile *compile, GError **error) {
     bool is_kept = objects && (compile->linker || keep_object(compile, objects));
     g_autoptr(Object) baseline = is_kept ? object_read_all(objects, NULL) : NULL;
     g_autoptr(GString) repeated = g_string_new(NULL);
-    if (baseline && compile_front_end(compile, bitcode, repeated, NULL))
-        journal_write(call->journal,
-                      &(Note){NOTE_UNIT, call->directory, bitcode, words_of(compile->job->argv),
-                              words_of(baseline->imports), baseline->size, seconds});
-    else
+    if (!baseline || !compile_front_end(compile, bitcode, repeated, NULL)) {
         call_note_handover(call, compile->linker        ? REASON_UNMERGED
                                  : baseline || !is_kept ? REASON_UNSAVED
                                                         : REASON_FORMAT);
+        return DRIVE_DONE;
+    }
+    journal_write(journal,
+                  &(Note){NOTE_UNIT, call->directory, bitcode, words_of(compile->job->argv),
+                          words_of(baseline->imports), baseline->size, seconds});
+    *captured = g_steal_pointer(&baseline);
     return DRIVE_DONE;
+}
+
+Drive compile_record(const Compile *compile, GError **error) {
+    g_autofree char *bitcode = journal_new_file(compile->call->journal, ".bc");
+    g_autoptr(Object) baseline = NULL;
+    return compile_capture(compile, compile->call->journal, bitcode, &baseline, error);
 }
 
 /* Nothing reads the source, but the build may expect the file that lists its headers. */

@@ -45,27 +45,24 @@ static Words *ask_hone(const Compile *compile, Origin origin, const char *bitcod
     return g_file_get_contents(path, &answer, NULL, error) ? words_split(answer) : NULL;
 }
 
-/* For edited source: the back end whose object is the better. NULL if clang's own fails. */
-static const BackEnd *pick_smaller(const Job *job, const Object *ours, const BackEnd *tuned,
-                                   const BackEnd *plain, GError **error) {
-    g_autoptr(Object) theirs = stage_measure(job, plain, error);
-    if (!theirs)
-        return NULL;
-    return ours->size < theirs->size && object_count_new_imports(ours, theirs->imports) == 0
-               ? tuned
-               : plain;
+static bool beats(const Object *ours, const Object *theirs) {
+    return ours->size < theirs->size && object_count_new_imports(ours, theirs->imports) == 0;
 }
 
-/* As whole_install, for a compile. */
-static bool install(const Compile *compile, const Object *ours, const BackEnd *tuned,
-                    bool if_smaller, bool *is_tuned, GError **error) {
+/* As whole_install, for a compile. `in_place` is the plain compile's object, if that is done. */
+static bool install(const Compile *compile, const Object *ours, const Object *in_place,
+                    const BackEnd *tuned, bool if_smaller, bool *is_tuned, GError **error) {
     const Job *job = compile->job;
     g_autofree char *plain_stem = g_strconcat(compile->stem, ".plain", NULL);
     BackEnd plain = {.stem = plain_stem, .assembly = job->emits_assembly};
-    const BackEnd *winner = if_smaller ? pick_smaller(job, ours, tuned, &plain, error) : tuned;
-    *is_tuned = winner == tuned;
-    return winner && (!job->emits_assembly || stage_back_end(job, winner, error)) &&
-           stage_install(job, winner, error);
+    g_autoptr(Object) theirs = if_smaller && !in_place ? stage_measure(job, &plain, error) : NULL;
+    if (if_smaller && !in_place && !theirs)
+        return false;
+    *is_tuned = !if_smaller || beats(ours, in_place ? in_place : theirs);
+    const BackEnd *winner = *is_tuned ? tuned : &plain;
+    return (in_place && !*is_tuned) ||
+           ((!job->emits_assembly || stage_back_end(job, winner, error)) &&
+            stage_install(job, winner, error));
 }
 
 static void note_replay(const Compile *compile, const char *const *answer, uint64_t size) {
@@ -75,7 +72,8 @@ static void note_replay(const Compile *compile, const char *const *answer, uint6
         journal_write(compile->call->journal, &note);
 }
 
-static bool ship(const Compile *compile, const char *const *answer, GError **error) {
+static bool ship(const Compile *compile, const char *const *answer, const Object *in_place,
+                 GError **error) {
     const Job *job = compile->job;
     g_autofree char *bitcode = g_strconcat(compile->stem, HANDOFF_OUTPUT, NULL);
     BackEnd tuned = {bitcode, answer + ANSWER_OPTIONS, compile->stem, job->emits_assembly};
@@ -83,8 +81,9 @@ static bool ship(const Compile *compile, const char *const *answer, GError **err
     g_autoptr(Object) ours = stage_measure(job, &tuned, error);
     bool if_smaller = g_str_equal(answer[ANSWER_VERDICT], VERDICT_COMPARE);
     bool is_tuned = false;
-    if (!ours || !(compile->linker ? whole_install(compile, &tuned, if_smaller, &is_tuned, error)
-                                   : install(compile, ours, &tuned, if_smaller, &is_tuned, error)))
+    if (!ours ||
+        !(compile->linker ? whole_install(compile, &tuned, if_smaller, &is_tuned, error)
+                          : install(compile, ours, in_place, &tuned, if_smaller, &is_tuned, error)))
         return false;
     if (is_tuned)
         note_replay(compile, answer, ours->size);
@@ -98,7 +97,7 @@ static Drive compile_with_recipe(const Compile *compile, Origin origin, GError *
     if (!compile_front_end(compile, bitcode, diagnostics, &failure))
         return drive_after(failure, error);
     g_autoptr(Words) answer = ask_hone(compile, origin, bitcode, &failure);
-    if (answer && answer->len > ANSWER_OPTIONS && ship(compile, words_of(answer), &failure)) {
+    if (answer && answer->len > ANSWER_OPTIONS && ship(compile, words_of(answer), NULL, &failure)) {
         g_string_append(compile->diagnostics, diagnostics->str);
         return DRIVE_DONE;
     }
@@ -109,6 +108,37 @@ static Drive compile_with_recipe(const Compile *compile, Origin origin, GError *
         return DRIVE_FAILED;
     }
     return compile_plain(compile, error);
+}
+
+/* -fhone=quick and incremental. They aim at size, so they leave the levels for speed alone. */
+static Drive compile_offhand(const Compile *compile, GError **error) {
+    if (!word_matches(compile->job->target.level, "s z"))
+        return compile_plain(compile, error);
+    g_autofree char *bitcode = g_strconcat(compile->stem, HANDOFF_INPUT, NULL);
+    g_autofree char *notes = g_strconcat(compile->stem, HANDOFF_NOTES, NULL);
+    g_autoptr(Object) plain = NULL;
+    g_mkdir_with_parents(notes, 0700);
+    Drive drive = compile_capture(compile, notes, bitcode, &plain, error);
+    if (!plain)
+        return drive;
+    g_autofree char *lock = call_lock(compile->call, compile->source);
+    lock = lock ? lock : g_build_filename(compile->call->directory, LOCK_NAME, NULL);
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(Words) answer = ask_hone(compile, (Origin){lock, ""}, bitcode, &failure);
+    /* The link says again what it has to say. */
+    g_autoptr(GString) repeated = g_string_new(NULL);
+    Compile quiet = *compile;
+    quiet.diagnostics = repeated;
+    if (answer && answer->len > ANSWER_OPTIONS && !ship(&quiet, words_of(answer), plain, &failure))
+        drive = compile_plain(&quiet, error);
+    if (g_error_matches(failure, HONE_ERROR, ERROR_LOCK) ||
+        g_error_matches(failure, HONE_ERROR, ERROR_INTERRUPTED)) {
+        g_clear_error(error);
+        unlink(compile->linker ? compile->linker->output : compile->job->outputs[OUTPUT_MAIN]);
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return DRIVE_FAILED;
+    }
+    return drive;
 }
 
 static Drive compile_under_lock(const Compile *compile, const char *lock_path, GError **error) {
@@ -127,6 +157,9 @@ static Drive compile_under_lock(const Compile *compile, const char *lock_path, G
 Drive compile_replay(const Compile *compile, GError **error) {
     /* Under -flto the recipe is the link's. */
     bool is_plain = compile->job->handover;
+    if (compile->call->mode && !is_plain &&
+        word_matches(compile->call->mode, MODE_QUICK " " MODE_INCREMENTAL))
+        return compile_offhand(compile, error);
     if (compile->call->mode && !is_plain)
         return compile_with_recipe(compile, (Origin){"", ""}, error);
     g_autofree char *lock = call_lock(compile->call, compile->source);

@@ -8,6 +8,7 @@
 const Pool POOLS[] = {
     {"default", "Trusted steps and knobs", TIER_TRUSTED},
     {"all", "Also the experimental ones; requires --check", TIER_EXPERIMENTAL},
+    {"flags", "Only the options of stock clang, for `hone export`", TIER_TRUSTED, .is_stock = true},
     {"classic", "The transformations of both papers; " SUBSET "LETTERS picks some", TIER_TRUSTED,
      "acdglmnoprstuvxyz"},
     {"classic-16", "The sixteen of the first paper", TIER_TRUSTED, "cdglmnoprstuvxyz"},

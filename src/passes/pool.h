@@ -9,6 +9,7 @@ typedef struct {
     const char *summary;
     Tier highest;        /* Beyond TIER_TRUSTED, a result must pass the user's --check. */
     const char *letters; /* For a classic pool, its steps; it has no knobs. Otherwise NULL. */
+    bool is_stock; /* Recipes are the stock pipeline with options, which clang's flags can say. */
 } Pool;
 
 /* Ends with a row without a name. The first is the default. */

@@ -58,6 +58,16 @@ static GString *options_of(const Gene *gene) {
     return options;
 }
 
+void step_spell_for_opt(const Gene *gene, const Target *target, GString *passes, GString *options) {
+    const Step *step = step_at(gene->kind);
+    if (step->run_function || step->run_module || !step_applies(step, target))
+        return;
+    g_autoptr(GString) own_passes = passes_of(gene, target), own_options = options_of(gene);
+    bool is_wrapped = step->scope == SCOPE_FUNCTION && step->need != NEEDS_MODULE_RUN;
+    g_string_append_printf(passes, is_wrapped ? ",function(%s)" : ",%s", own_passes->str);
+    g_string_append_printf(options, " %s", own_options->str);
+}
+
 /* Module pipelines skip `optnone` functions, so that attribute masks the ones not asked for. */
 static bool run_masked(Machine *machine, const GPtrArray *functions, Pipeline pipeline,
                        GError **error) {

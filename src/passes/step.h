@@ -52,6 +52,10 @@ bool step_applies(const Step *step, const Target *target);
 void step_write(const Gene *gene, GString *text);
 bool step_read(const char *text, Gene *gene, GError **error);
 
+/* Appends a comma and its part of a module pipeline, and a space and its options. One of our own
+ * passes appends nothing. */
+void step_spell_for_opt(const Gene *gene, const Target *target, GString *passes, GString *options);
+
 /* Whether it is one of the whole stock pipelines, which have the same parameters. */
 bool step_is_stock(unsigned kind);
 

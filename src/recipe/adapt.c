@@ -26,6 +26,16 @@ GHashTable *fingerprints_of(LLVMModuleRef module) {
     return fingerprints;
 }
 
+void recipe_forget_gone(Recipe *recipe, GHashTable *fingerprints) {
+    g_autoptr(Words) gone = words_new();
+    FOR_EACH_NODE (node, recipe->functions)
+        if (((const FunctionPlan *)g_tree_node_value(node))->fingerprint &&
+            !fingerprints_get(fingerprints, g_tree_node_key(node)))
+            words_add(gone, g_tree_node_key(node));
+    for (const char *const *name = words_of(gone); *name; name++)
+        g_tree_remove(recipe->functions, *name);
+}
+
 void recipe_adapt(Recipe *recipe, GHashTable *fingerprints) {
     Sequence stock = starts_stock_function();
     bool is_stock = starts_runs_stock(recipe);

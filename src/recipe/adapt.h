@@ -12,5 +12,8 @@ void fingerprints_add(GHashTable *fingerprints, const char *function, Hash finge
 /* 0 for a function that is not in the source. */
 Hash fingerprints_get(GHashTable *fingerprints, const char *function);
 
+/* Drops the plans of functions that the source no longer has. */
+void recipe_forget_gone(Recipe *recipe, GHashTable *fingerprints);
+
 /* Gives the stock pipeline to every function that is new or has changed. */
 void recipe_adapt(Recipe *recipe, GHashTable *fingerprints);

@@ -160,3 +160,14 @@ bool recipe_apply(Machine *machine, LLVMModuleRef module, const Recipe *recipe, 
             return false;
     return module_verify(module, error);
 }
+
+char *recipe_spell_for_opt(const Recipe *recipe, const Target *target, GString *options) {
+    GString *passes = g_string_new(OPENING);
+    for (Part part = PART_MODULE; part < PART_COUNT; part++) {
+        for (unsigned i = 0; i < recipe->parts[part].length; i++)
+            step_spell_for_opt(&recipe->parts[part].genes[i], target, passes, options);
+        if (part != PART_FUNCTIONS)
+            g_string_append_printf(passes, ",%s", part == PART_MODULE ? CLOSING : LAST);
+    }
+    return g_string_free(passes, false);
+}

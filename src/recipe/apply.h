@@ -30,3 +30,7 @@ bool route_run_leg(const Route *route, unsigned leg, LLVMModuleRef module, GErro
 
 /* Runs the whole route, and verifies the result. */
 bool recipe_apply(Machine *machine, LLVMModuleRef module, const Recipe *recipe, GError **error);
+
+/* The route with only LLVM's own passes and the common function steps, as `opt -passes=` spells it.
+ * Appends the steps' options to `options`. The caller frees it. */
+char *recipe_spell_for_opt(const Recipe *recipe, const Target *target, GString *options);

@@ -11,6 +11,13 @@
 /* `hone flatten FILE...` rewrites bitcode without its ThinLTO summary, so that a link merges it. */
 #define FLATTEN_COMMAND "flatten"
 
+/* Under these two, the plain compile has been recorded in the journal STEM.notes, and LOCK is where
+ * a lock is or would be. */
+#define MODE_QUICK "quick"
+#define MODE_INCREMENTAL "incremental"
+#define HANDOFF_NOTES ".notes"
+#define MODEL_VARIABLE "HONE_MODEL"
+
 #define MODE_RANDOM "random:"   /* And a seed. */
 #define MODE_CLASSIC "classic:" /* And letters. */
 
@@ -24,5 +31,6 @@
 
 enum { ANSWER_VERDICT, ANSWER_FLAGS, ANSWER_CODE, ANSWER_OPTIONS };
 
-/* Its exit status when the lock is at fault. Any other failure is LLVM's or ours. */
+/* Its exit status when the lock, the model or the store is at fault. Any other failure is LLVM's or
+ * ours. */
 enum { HANDOFF_BAD_LOCK = 3 };

@@ -70,6 +70,11 @@ const char PRIOR_SPEED_KNOBS[] =
 const char PRIOR_FAST_KNOBS[] =
     "align-all-functions=6 enable-ext-tsp-block-placement=true tail-dup-size=8";
 
+const char PRIOR_SIZE_OPTIONS[] =
+    "-inline-call-penalty=0 -two-entry-phi-node-folding-threshold=0 -indvars-widen-indvars=false "
+    "-bonus-inst-threshold=0 -replexitval=never -enable-pre=false -jump-threading-threshold=0 "
+    "-inline-threshold=0";
+
 const char PRIOR_SIZE_KNOBS[] = "enable-machine-outliner apply-ext-tsp-for-size";
 
 const Prior PRIOR_KNOBS[] = {

@@ -39,5 +39,8 @@ extern const char *const PRIOR_PIPELINES[];
 extern const char PRIOR_SPEED_KNOBS[];
 extern const char PRIOR_SIZE_KNOBS[];
 
+/* Options that often make the stock pipeline's code smaller. */
+extern const char PRIOR_SIZE_OPTIONS[];
+
 /* Settings of knobs that are often good for speed. */
 extern const char PRIOR_FAST_KNOBS[];

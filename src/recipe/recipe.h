@@ -59,6 +59,9 @@ void recipe_set_steps(Recipe *recipe, const char *function, const Sequence *step
  * counted from `first_line`. */
 Recipe *recipe_parse(const char *text, const char *path, unsigned first_line, GError **error);
 
+/* One line's words, after its keyword. Fails likewise. */
+bool part_read(Part part, const char *const *words, Sequence *sequence, GError **error);
+
 /* The caller frees these. */
 char *recipe_format(const Recipe *recipe);
 char *part_format(Part part, const Sequence *sequence);

@@ -7,7 +7,7 @@
 #include "recipe/recipe.h"
 #include "support/words.h"
 
-static bool read_sequence(Part part, const char *const *words, Sequence *sequence, GError **error) {
+bool part_read(Part part, const char *const *words, Sequence *sequence, GError **error) {
     *sequence = (Sequence){0};
     for (Gene gene; *words; words++) {
         if (sequence->length == SEQUENCE_CAPACITY)
@@ -45,7 +45,7 @@ static bool read_function(Recipe *recipe, const Words *line, GError **error) {
     if (!words[3])
         return true;
     Sequence steps;
-    if (!read_sequence(PART_FUNCTIONS, words + 4, &steps, error))
+    if (!part_read(PART_FUNCTIONS, words + 4, &steps, error))
         return false;
     recipe_set_steps(recipe, name, &steps);
     return true;
@@ -58,7 +58,7 @@ static bool read_line(Recipe *recipe, const char *text, GError **error) {
     const char *keyword = words_of(line)[0];
     for (Part part = 0; part < PART_COUNT; part++)
         if (g_str_equal(keyword, PART_NAMES[part]))
-            return read_sequence(part, words_of(line) + 1, &recipe->parts[part], error);
+            return part_read(part, words_of(line) + 1, &recipe->parts[part], error);
     if (g_str_equal(keyword, "inline"))
         return read_inlining(recipe, line, error);
     if (g_str_equal(keyword, "function"))

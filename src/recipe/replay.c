@@ -49,6 +49,10 @@ static bool choose_from_lock(const Handoff *handoff, LLVMModuleRef module, Choic
 
 static bool choose(const Handoff *handoff, Machine *machine, LLVMModuleRef module, Choice *choice,
                    GError **error) {
+    if (handoff->recipe) {
+        *choice = (Choice){recipe_copy(handoff->recipe), VERDICT_COMPARE, .measured = true};
+        return true;
+    }
     if (!*handoff->mode)
         return choose_from_lock(handoff, module, choice, error);
     const char *detail = strchr(handoff->mode, ':') + 1;

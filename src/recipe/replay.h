@@ -1,7 +1,7 @@
 /* `hone`'s side of the handoff from a driver (handoff.h). */
 #pragma once
 
-#include "support/error.h"
+#include "recipe/recipe.h"
 #include "toolchain/job.h"
 
 typedef struct {
@@ -9,7 +9,8 @@ typedef struct {
     const char *stem;
     const char *mode; /* Empty to replay the lock. */
     const char *lock_path;
-    const char *source; /* As the lock names it. */
+    const char *source;   /* As the lock names it. */
+    const Recipe *recipe; /* If the mode has chosen it already. It must beat the plain compile. */
 } Handoff;
 
 bool replay_run(const Handoff *handoff, GError **error);

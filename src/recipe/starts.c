@@ -26,16 +26,24 @@ static Sequence parse_steps(const char *steps) {
     return recipe->parts[PART_MODULE];
 }
 
+void starts_confine(Recipe *recipe, const Pool *pool, const Target *target) {
+    for (Part part = 0; part < PART_COUNT; part++) {
+        Sequence *genes = &recipe->parts[part];
+        for (unsigned i = genes->length; i-- > 0;)
+            if (part == PART_KNOBS ? !knob_at(genes->genes[i].kind)->is_fixed &&
+                                         !pool_has_knob(pool, genes->genes[i].kind, target)
+                                   : !pool_has_step(pool, genes->genes[i].kind, target))
+                sequence_remove(genes, i, 1);
+    }
+}
+
 static Sequence starting_knobs(const Pool *pool, const Target *target) {
     const Prior *prior = PRIOR_KNOBS;
     while (!(prior->families & target->family))
         prior++;
     g_autoptr(Recipe) recipe = parse(prior->text, "");
-    Sequence *knobs = &recipe->parts[PART_KNOBS];
-    for (unsigned i = knobs->length; i-- > 0;)
-        if (!pool_has_knob(pool, knobs->genes[i].kind, target))
-            sequence_remove(knobs, i, 1);
-    return *knobs;
+    starts_confine(recipe, pool, target);
+    return recipe->parts[PART_KNOBS];
 }
 
 Recipe *starts_stock(void) {
@@ -58,6 +66,19 @@ bool starts_runs_stock(const Recipe *recipe) {
            sequence_find(&recipe->parts[PART_KNOBS], stock->parts[PART_KNOBS].genes[0].kind) >= 0;
 }
 
+bool starts_is_stock(const Recipe *recipe) {
+    g_autoptr(Recipe) stock = starts_stock();
+    bool has_steps = recipe->parts[PART_FUNCTIONS].length || recipe->parts[PART_FINISH].length;
+    FOR_EACH_NODE (node, recipe->functions)
+        has_steps |= ((const FunctionPlan *)g_tree_node_value(node))->steps != NULL;
+    return !has_steps && starts_runs_stock(recipe) && recipe->parts[PART_MODULE].length == 1 &&
+           recipe->parts[PART_MODULE].genes->kind == stock->parts[PART_MODULE].genes->kind &&
+           recipe->nests->len == 0 &&
+           g_tree_nnodes(recipe->inlining) + g_tree_nnodes(recipe->hints) +
+                   g_tree_nnodes(recipe->profile) ==
+               0;
+}
+
 GPtrArray *starts_for_unit(const Pool *pool, const Target *target, bool for_size) {
     GPtrArray *starts = g_ptr_array_new_with_free_func((GDestroyNotify)recipe_free);
     for (const Prior *prior = PRIOR_COUNTED_UNITS; !for_size && prior->text; prior++)
@@ -72,14 +93,16 @@ GPtrArray *starts_for_unit(const Pool *pool, const Target *target, bool for_size
     return starts;
 }
 
-GArray *starts_for_function(const Target *target) {
-    GArray *starts = g_array_new(false, false, sizeof(Sequence));
-    for (const Prior *prior = PRIOR_FUNCTIONS; prior->text; prior++) {
-        Sequence steps = parse_steps(prior->text);
+GPtrArray *starts_for_function(const Target *target) {
+    GPtrArray *starts = g_ptr_array_new_with_free_func((GDestroyNotify)recipe_free);
+    for (const Prior *prior = PRIOR_FUNCTIONS; prior->text; prior++)
         if (prior->families & target->family)
-            g_array_append_val(starts, steps);
-    }
+            g_ptr_array_add(starts, parse("functions ", prior->text));
     return starts;
+}
+
+bool starts_is_pivot(unsigned kind) {
+    return word_matches(step_at(kind)->name, PIVOTS);
 }
 
 Sequence starts_stock_function(void) {
@@ -88,11 +111,8 @@ Sequence starts_stock_function(void) {
 
 static Symbol symbol_of(unsigned kind, Part part) {
     const Step *step = step_at(kind);
-    Symbol symbol = {(uint16_t)kind,
-                     {0},
-                     step->weights.early,
-                     step->weights.late,
-                     word_matches(step->name, PIVOTS)};
+    Symbol symbol = {
+        (uint16_t)kind, {0}, step->weights.early, step->weights.late, starts_is_pivot(kind)};
     if (part != PART_FUNCTIONS)
         symbol.early = symbol.late =
             part == PART_MODULE ? step->weights.module : step->weights.finish;

@@ -29,8 +29,17 @@ Recipe *starts_for_speed(unsigned pipeline);
  * steps. */
 bool starts_runs_stock(const Recipe *recipe);
 
-/* Sequences worth trying on any function, the likeliest first. */
-GArray *starts_for_function(const Target *target);
+/* Whether it is the stock pipeline, and differs from clang's in options alone. */
+bool starts_is_stock(const Recipe *recipe);
+
+/* Recipes worth trying on any function. They have only PART_FUNCTIONS. */
+GPtrArray *starts_for_function(const Target *target);
+
+/* Removes the steps and knobs that the pool lacks. */
+void starts_confine(Recipe *recipe, const Pool *pool, const Target *target);
+
+/* Of a step; see Zone. */
+bool starts_is_pivot(unsigned kind);
 
 /* What the stock pipeline and the back end do to a function after inlining. */
 Sequence starts_stock_function(void);

@@ -10,6 +10,12 @@ Recipe *string_recipe(const Sequence *string) {
     return recipe;
 }
 
+bool recipe_is_string(const Recipe *recipe) {
+    g_autoptr(Recipe) string = string_recipe(&recipe->parts[PART_FINISH]);
+    return sequence_equal(&recipe->parts[PART_KNOBS], &string->parts[PART_KNOBS]) &&
+           sequence_equal(&recipe->parts[PART_MODULE], &string->parts[PART_MODULE]);
+}
+
 /* A letter that repeats its neighbour is the least missed, and then the first. */
 static void shorten(Sequence *opening) {
     unsigned at = opening->length - 1;

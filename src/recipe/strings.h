@@ -5,6 +5,7 @@
 #include "recipe/starts.h"
 
 Recipe *string_recipe(const Sequence *string);
+bool recipe_is_string(const Recipe *recipe);
 
 /* The pool's function steps, with equal weights and no parameters. */
 Space *space_of_strings(const Bounds *bounds, const Target *target);

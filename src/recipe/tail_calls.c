@@ -90,7 +90,8 @@ bool tail_calls_hold(Machine *machine, LLVMModuleRef module, GError **error) {
     return true;
 }
 
-void tail_calls_release(LLVMModuleRef module) {
+bool tail_calls_release(LLVMModuleRef module) {
+    bool found = false;
     FOR_EACH_FUNCTION (function, module) {
         FOR_EACH_BLOCK (block, function) {
             LLVMValueRef exit = LLVMIsAReturnInst(LLVMGetLastInstruction(block));
@@ -99,7 +100,9 @@ void tail_calls_release(LLVMModuleRef module) {
                 LLVMGetCallSiteStringAttribute(call, FUNCTION_INDEX, HELD, sizeof HELD - 1)) {
                 LLVMRemoveCallSiteStringAttribute(call, FUNCTION_INDEX, HELD, sizeof HELD - 1);
                 LLVMSetTailCallKind(call, LLVMTailCallKindTail);
+                found = true;
             }
         }
     }
+    return found;
 }

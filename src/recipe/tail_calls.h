@@ -9,5 +9,6 @@
 /* Turns tail recursion into loops, and makes the other such calls `musttail`. */
 bool tail_calls_hold(Machine *machine, LLVMModuleRef module, GError **error);
 
-/* Makes them plain tail calls again, which the back end may decline as it would for clang. */
-void tail_calls_release(LLVMModuleRef module);
+/* Makes them plain tail calls again, which the back end may decline as it would for clang. False if
+ * none was held. */
+bool tail_calls_release(LLVMModuleRef module);

@@ -1,8 +1,11 @@
 /* The default search: a random-descent hill climber (Cooper et al., "Searching for Compilation
- * Sequences") over sequences of varying length. It tries the space's favourite edits first, and it
- * walks across equal scores as long as the sequence does not grow. Among short strings, a scout
- * does better. */
+ * Sequences") over sequences of varying length. It tries the space's favourites first, and then
+ * lets an adviser choose among several edits. It walks across equal scores as long as the sequence
+ * does not grow. Among short strings, a scout does better. */
 #include "search/scout.h"
+
+/* Edits that an adviser chooses each candidate from. */
+enum { DRAWS = 16 };
 
 typedef struct {
     Sequence current;
@@ -42,9 +45,13 @@ static const struct {
     unsigned share;
 } EDITS[] = {{insert, 58}, {drop, 17}, {vary, 15}, {replace, 6}, {shift, 4}};
 
+static bool has_favourites(const Search *search) {
+    return ((const Climber *)search->state)->favourites_tried < search->space->favourites->len;
+}
+
 static bool edit(Search *search, Sequence *sequence) {
     Climber *climber = search->state;
-    if (climber->favourites_tried < search->space->favourites->len) {
+    if (has_favourites(search)) {
         const Favourite *next =
             &g_array_index(search->space->favourites, Favourite, climber->favourites_tried++);
         return space_place_gene(search->space, search->random, sequence, next->zone, next->gene);
@@ -56,15 +63,38 @@ static bool edit(Search *search, Sequence *sequence) {
     return EDITS[which].apply(search, sequence);
 }
 
+static void draw(Search *search, Sequence *candidate) {
+    do
+        *candidate = ((const Climber *)search->state)->current;
+    while (!edit(search, candidate));
+}
+
+/* The highest rating plus Gumbel's noise is a choice in proportion to the ratings' exponentials. */
+static void take_advice(Search *search, Sequence *candidate) {
+    const Adviser *adviser = search->adviser;
+    double highest = -INFINITY;
+    Sequence drawn = *candidate;
+    for (unsigned i = 0; i < DRAWS; i++, draw(search, &drawn)) {
+        double rating = adviser->rate(adviser, &((const Climber *)search->state)->current, &drawn) -
+                        log(-log(g_rand_double(search->random)));
+        if (rating > highest && search_is_fresh(search, &drawn)) {
+            highest = rating;
+            *candidate = drawn;
+            if (!adviser->ranks || has_favourites(search))
+                return;
+        }
+    }
+}
+
 static bool propose(Search *search, Sequence *candidate) {
     Scout *scout = ((const Climber *)search->state)->scout;
     if (scout) {
         *candidate = scout_propose(scout, search);
         return true;
     }
-    do
-        *candidate = ((const Climber *)search->state)->current;
-    while (!edit(search, candidate));
+    draw(search, candidate);
+    if (search->adviser)
+        take_advice(search, candidate);
     return true;
 }
 
@@ -74,6 +104,9 @@ static void learn(Search *search, const Trial *trial, const Hash *trail) {
         climber->scout = scout_new(search);
     if (climber->scout)
         scout_learn(climber->scout, trial, trail);
+    if (search->adviser)
+        search->adviser->note(search->adviser, &(Trial){climber->current, search->best_score},
+                              trial);
     bool is_start = sequence_equal(&trial->sequence, &search->best);
     if (is_start || trial->score < search->best_score ||
         (trial->score == search->best_score && trial->sequence.length <= climber->current.length))
@@ -84,6 +117,13 @@ static void clear(void *state) {
     g_clear_pointer(&((Climber *)state)->scout, scout_free);
 }
 
-const Method method_auto = {"auto",          "Hill climbing from good starts, likely edits first",
-                            sizeof(Climber), propose,
-                            learn,           .clear = clear};
+const Method method_auto = {"auto",
+                            "Hill climbing from good starts, likely edits first",
+                            sizeof(Climber),
+                            propose,
+                            learn,
+                            .clear = clear,
+                            .settings = {{SETTING_STARTS, 1, 0, 1},
+                                         {SETTING_WEIGHTS, 1, 0, 1},
+                                         {SETTING_PRUNING, 1, 0, 1},
+                                         {SETTING_SURROGATE, 0, 0, 1}}};

@@ -49,3 +49,10 @@ bool method_read(const char *text, Method *method, GError **error) {
     method->name = text;
     return true;
 }
+
+bool method_wants(const Method *method, const char *setting) {
+    for (unsigned i = 0; i < MOST_SETTINGS && method->settings[i].name; i++)
+        if (g_str_equal(method->settings[i].name, setting))
+            return method->settings[i].value > 0;
+    return false;
+}

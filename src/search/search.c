@@ -44,6 +44,7 @@ void search_free(Search *search) {
     g_array_unref(search->hints);
     g_hash_table_unref(search->seen);
     g_array_unref(search->round);
+    g_free(search->adviser);
     g_free(search->state);
     g_free(search);
 }

@@ -24,6 +24,20 @@ typedef struct {
 
 enum { MOST_SETTINGS = 6 };
 
+/* The settings by which a method asks for each use of a model. */
+#define SETTING_STARTS "starts"
+#define SETTING_WEIGHTS "weights"
+#define SETTING_PRUNING "pruning"
+#define SETTING_SURROGATE "surrogate"
+
+/* What other searches have taught about the edits of this one. It is freed with g_free. */
+typedef struct Adviser {
+    /* The logarithm of how much the candidate deserves a probe; -INFINITY for not at all. */
+    double (*rate)(const struct Adviser *adviser, const Sequence *from, const Sequence *to);
+    void (*note)(struct Adviser *adviser, const Trial *leader, const Trial *trial);
+    bool ranks; /* Otherwise it only rules candidates out. */
+} Adviser;
+
 /* A method has either `propose` or `plan`. */
 typedef struct {
     const char *name;
@@ -54,6 +68,7 @@ struct Search {
     unsigned next;    /* In `round`. */
     unsigned untold;
     bool has_planned;
+    Adviser *adviser; /* NULL unless the caller hands one over. */
     void *state;
 };
 
@@ -66,6 +81,9 @@ extern const Method method_minimise, method_sweep;
 /* `NAME` or `NAME:SETTING=VALUE,...`, which the method borrows as its name. Fails with ERROR_USAGE.
  */
 bool method_read(const char *text, Method *method, GError **error);
+
+/* Whether it has the setting, and not at 0. */
+bool method_wants(const Method *method, const char *setting);
 
 /* `method` and `space` must outlive the search. */
 Search *search_new(const Method *method, const Space *space, const Sequence *start, Score score,

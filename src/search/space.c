@@ -13,6 +13,7 @@ enum { MOST_DRAWS = 1000 };
 Space *space_new(unsigned length, unsigned longest) {
     Space *space = g_new(Space, 1);
     *space = (Space){g_array_new(false, false, sizeof(Symbol)),
+                     g_array_new(false, true, sizeof(unsigned)),
                      g_array_new(false, false, sizeof(Gene)),
                      g_array_new(false, false, sizeof(Favourite)),
                      g_array_new(false, false, sizeof(Sequence)),
@@ -23,12 +24,17 @@ Space *space_new(unsigned length, unsigned longest) {
 
 void space_add_symbol(Space *space, const Symbol *symbol) {
     g_array_append_vals(space->symbols, symbol, 1);
+    g_array_set_size(space->positions, MAX(space->positions->len, symbol->kind + 1U));
+    g_array_index(space->positions, unsigned, symbol->kind) = space->symbols->len;
+    space->early += symbol->early;
+    space->late += symbol->late;
     if (symbol->early || symbol->late)
         g_array_append_vals(space->letters, &(Gene){symbol->kind}, 1);
 }
 
 void space_free(Space *space) {
     g_array_unref(space->symbols);
+    g_array_unref(space->positions);
     g_array_unref(space->letters);
     g_array_unref(space->favourites);
     g_array_unref(space->openings);
@@ -40,10 +46,10 @@ static const Symbol *symbol_at(const Space *space, unsigned index) {
 }
 
 static const Symbol *symbol_of(const Space *space, const Gene *gene) {
-    for (unsigned i = 0; i < space->symbols->len; i++)
-        if (symbol_at(space, i)->kind == gene->kind)
-            return symbol_at(space, i);
-    return NULL;
+    unsigned position = gene->kind < space->positions->len
+                            ? g_array_index(space->positions, unsigned, gene->kind)
+                            : 0;
+    return position ? symbol_at(space, position - 1) : NULL;
 }
 
 unsigned space_find_pivot(const Space *space, const Sequence *sequence) {
@@ -60,9 +66,7 @@ static unsigned weight_of(const Symbol *symbol, Zone zone) {
 }
 
 static const Symbol *draw_symbol(const Space *space, GRand *random, Zone zone) {
-    unsigned total = 0;
-    for (unsigned i = 0; i < space->symbols->len; i++)
-        total += weight_of(symbol_at(space, i), zone);
+    unsigned total = zone == ZONE_EARLY ? space->early : space->late;
     const Symbol *symbol = symbol_at(space, 0);
     for (unsigned ticket = random_below(random, total); ticket >= weight_of(symbol, zone); symbol++)
         ticket -= weight_of(symbol, zone);

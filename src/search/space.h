@@ -29,13 +29,15 @@ typedef struct {
 
 typedef struct {
     GArray *symbols;    /* Symbol. At least one has a weight early, and one late. */
+    GArray *positions;  /* unsigned, by kind: that of its symbol plus one, or 0. */
     GArray *letters;    /* Gene: each symbol that has a weight, with no parameter set. */
     GArray *favourites; /* Favourite, the most rewarding first. */
     GArray *openings;   /* Sequence: whole ones that are often good, the likeliest first. */
     unsigned length;    /* Of the strings of letters that the papers' searches move among. */
     unsigned longest;
     Rules rules;
-    bool is_of_strings; /* It holds nothing else, and searches in it are told trails. */
+    unsigned early, late; /* The sums of the weights. */
+    bool is_of_strings;   /* It holds nothing else, and searches in it are told trails. */
 } Space;
 
 Space *space_new(unsigned length, unsigned longest);

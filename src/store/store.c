@@ -15,6 +15,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
 
 static const double COMMIT_SECONDS = 2;
 
+/* Those that share a store wait this long for each other's writes. */
+enum { BUSY_MILLISECONDS = 60000 };
+
 static const char SCHEMA[] =
     "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
     "CREATE TABLE IF NOT EXISTS probes (key INTEGER PRIMARY KEY, score REAL NOT NULL);"
@@ -23,11 +26,19 @@ static const char SCHEMA[] =
     "CREATE TABLE IF NOT EXISTS outputs (path TEXT PRIMARY KEY) WITHOUT ROWID;"
     "CREATE TABLE IF NOT EXISTS edges (key INTEGER PRIMARY KEY, state INTEGER NOT NULL);"
     "CREATE TABLE IF NOT EXISTS results (title TEXT NOT NULL UNIQUE, json TEXT NOT NULL);"
-    "PRAGMA user_version = " G_STRINGIFY(STORE_VERSION) "; BEGIN";
+    "CREATE TABLE IF NOT EXISTS climbs (slot INTEGER, objective TEXT, scope TEXT, function TEXT,"
+    "    family TEXT NOT NULL, properties TEXT NOT NULL, trials TEXT NOT NULL,"
+    "    PRIMARY KEY (slot, objective, scope, function));"
+    "CREATE TABLE IF NOT EXISTS winners (slot INTEGER, objective TEXT, code INTEGER NOT NULL,"
+    "    baseline REAL NOT NULL, score REAL NOT NULL, recipe TEXT NOT NULL,"
+    "    builds INTEGER NOT NULL, idle INTEGER NOT NULL, explorer TEXT,"
+    "    PRIMARY KEY (slot, objective));"
+    "PRAGMA user_version = " G_STRINGIFY(STORE_VERSION);
 
 struct Store {
     char *folder;
-    int guard; /* The folder, locked. */
+    int guard;      /* The folder, locked. */
+    bool is_shared; /* Each write is then a transaction of its own. */
     sqlite3 *database;
     sqlite3_stmt *find_score;
     sqlite3_stmt *add_score;
@@ -50,6 +61,8 @@ static sqlite3_stmt *prepare(const Store *store, const char *sql) {
 
 static bool commit(Store *store, GError **error) {
     store->committed = clock_now();
+    if (store->is_shared)
+        return true;
     bool done = sqlite3_exec(store->database, "COMMIT", NULL, NULL, NULL) == SQLITE_OK ||
                 complain(store, error);
     sqlite3_exec(store->database, "BEGIN", NULL, NULL, NULL);
@@ -60,22 +73,25 @@ static bool claim_folder(Store *store, GError **error) {
     if (g_mkdir_with_parents(store->folder, 0777) != 0 ||
         (store->guard = open(store->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC)) < 0)
         return fail(error, ERROR_FAILED, "cannot create %s: %s", store->folder, g_strerror(errno));
-    if (flock(store->guard, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-        return fail(error, ERROR_FAILED, "another hone is using %s; wait for it to finish",
+    if (flock(store->guard, (store->is_shared ? LOCK_SH : LOCK_EX) | LOCK_NB) != 0 &&
+        errno == EWOULDBLOCK)
+        return fail(error, ERROR_BUSY, "another hone is using %s; wait for it to finish",
                     store->folder);
     g_autofree char *ignore = g_build_filename(store->folder, ".gitignore", NULL);
-    return g_file_set_contents(ignore, "*\n", -1, error);
+    return g_file_test(ignore, G_FILE_TEST_EXISTS) || g_file_set_contents(ignore, "*\n", -1, error);
 }
 
-static bool open_database(Store *store, GError **error) {
-    g_autofree char *path = g_build_filename(store->folder, "store.db", NULL);
+static bool open_database(Store *store, const char *path, GError **error) {
     if (sqlite3_open(path, &store->database) != SQLITE_OK)
         return complain(store, error);
+    sqlite3_busy_timeout(store->database, BUSY_MILLISECONDS);
     g_autoptr(sqlite3_stmt) version = prepare(store, "PRAGMA user_version");
     if (sqlite3_step(version) == SQLITE_ROW && sqlite3_column_int(version, 0) > STORE_VERSION)
         return fail(error, ERROR_FAILED, "the store in %s is from a newer hone", store->folder);
     sqlite3_reset(version);
-    if (sqlite3_exec(store->database, SCHEMA, NULL, NULL, NULL) != SQLITE_OK)
+    if (sqlite3_exec(store->database, SCHEMA, NULL, NULL, NULL) != SQLITE_OK ||
+        (!store->is_shared &&
+         sqlite3_exec(store->database, "BEGIN", NULL, NULL, NULL) != SQLITE_OK))
         return fail(error, ERROR_FAILED, "the store in %s: %s (removing it loses no recipe)",
                     store->folder, sqlite3_errmsg(store->database));
     store->find_score = prepare(store, "SELECT score FROM probes WHERE key = ?");
@@ -88,7 +104,7 @@ static bool open_database(Store *store, GError **error) {
 
 static char *folder_beside(const char *lock_path) {
     g_autofree char *root = g_path_get_dirname(lock_path);
-    return g_build_filename(root, ".hone", NULL);
+    return g_build_filename(root, STORE_FOLDER, NULL);
 }
 
 bool store_exists(const char *lock_path) {
@@ -96,13 +112,39 @@ bool store_exists(const char *lock_path) {
     return g_file_test(folder, G_FILE_TEST_IS_DIR);
 }
 
-Store *store_open(const char *lock_path, GError **error) {
-    g_autoptr(Store) store = g_new0(Store, 1);
-    store->folder = folder_beside(lock_path);
-    store->guard = -1;
+static Store *store_new(char *folder, bool is_shared) {
+    Store *store = g_new(Store, 1);
+    *store = (Store){folder, -1, is_shared};
     g_mutex_init(&store->mutex);
-    return claim_folder(store, error) && open_database(store, error) ? g_steal_pointer(&store)
-                                                                     : NULL;
+    return store;
+}
+
+/* SQLite does not wait for a database that another process is just turning to WAL, so those that
+ * share a store open it one at a time. */
+static Store *open_beside(const char *lock_path, bool is_shared, GError **error) {
+    g_autoptr(Store) store = store_new(folder_beside(lock_path), is_shared);
+    if (!claim_folder(store, error))
+        return NULL;
+    g_autofree char *path = g_build_filename(store->folder, "store.db", NULL);
+    g_autofree char *gate = g_build_filename(store->folder, "gate", NULL);
+    int turn = open(gate, O_RDONLY | O_CREAT | O_CLOEXEC, 0666);
+    flock(turn, LOCK_EX);
+    bool is_open = open_database(store, path, error);
+    close(turn);
+    return is_open ? g_steal_pointer(&store) : NULL;
+}
+
+Store *store_open(const char *lock_path, GError **error) {
+    return open_beside(lock_path, false, error);
+}
+
+Store *store_share(const char *lock_path, GError **error) {
+    return open_beside(lock_path, true, error);
+}
+
+Store *store_new_in_memory(GError **error) {
+    g_autoptr(Store) store = store_new(g_strdup("memory"), false);
+    return open_database(store, ":memory:", error) ? g_steal_pointer(&store) : NULL;
 }
 
 void store_close(Store *store) {
@@ -235,4 +277,101 @@ bool store_put_result(Store *store, const char *title, const char *json, GError 
 
 Words *store_results(Store *store) {
     return list_texts(store, "SELECT json FROM results ORDER BY rowid");
+}
+
+static void bind_texts(sqlite3_stmt *statement, int first, const char *const *texts, int count) {
+    for (int i = 0; i < count; i++)
+        sqlite3_bind_text(statement, first + i, texts[i], -1, SQLITE_STATIC);
+}
+
+void store_put_climb(Store *store, const StoredClimb *climb) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store->mutex);
+    g_autoptr(sqlite3_stmt) put =
+        prepare(store, "INSERT INTO climbs VALUES (?, ?, ?, ?, ?, ?6, ?7) ON CONFLICT DO UPDATE "
+                       "SET properties = ?6, trials = ?7 WHERE length(?7) > length(trials)");
+    bind_texts(put, 2,
+               WORDS(climb->objective, climb->scope, climb->function, climb->family,
+                     climb->properties, climb->trials),
+               6);
+    add(store, put, climb->slot);
+}
+
+bool store_put_winner(Store *store, const Winner *winner, GError **error) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store->mutex);
+    g_autoptr(sqlite3_stmt) put = prepare_for_unit(
+        store, "INSERT OR REPLACE INTO winners VALUES (?1, ?3, ?2, ?6, ?7, ?4, ?8, ?9, ?5)",
+        winner->slot, winner->code);
+    bind_texts(put, 3, WORDS(winner->objective, winner->recipe, winner->explorer), 3);
+    sqlite3_bind_double(put, 6, winner->baseline);
+    sqlite3_bind_double(put, 7, winner->score);
+    sqlite3_bind_int64(put, 8, winner->builds);
+    sqlite3_bind_int64(put, 9, winner->idle);
+    return sqlite3_step(put) == SQLITE_DONE ? commit(store, error) : complain(store, error);
+}
+
+/* "" for a null. */
+static char *text_at(sqlite3_stmt *row, int column) {
+    const unsigned char *text = sqlite3_column_text(row, column);
+    return text ? (char *)text : "";
+}
+
+static bool ends_visit(const Store *store, int status, GError **error) {
+    if (status == SQLITE_ROW)
+        g_prefix_error(error, "the store in %s: ", store->folder);
+    return status == SQLITE_DONE || (status != SQLITE_ROW && complain(store, error));
+}
+
+bool store_visit_climbs(Store *store,
+                        bool (*visit)(const StoredClimb *climb, void *data, GError **error),
+                        void *data, GError **error) {
+    g_autoptr(sqlite3_stmt) row = prepare(store, "SELECT * FROM climbs ORDER BY 1, 2, 3, 4");
+    int status;
+    while (
+        (status = sqlite3_step(row)) == SQLITE_ROW &&
+        visit(&(StoredClimb){(Hash)sqlite3_column_int64(row, 0), text_at(row, 1), text_at(row, 2),
+                             text_at(row, 3), text_at(row, 4), text_at(row, 5), text_at(row, 6)},
+              data, error))
+        continue;
+    return ends_visit(store, status, error);
+}
+
+static Winner *read_winner(sqlite3_stmt *row) {
+    Winner winner = {(Hash)sqlite3_column_int64(row, 0),
+                     (Hash)sqlite3_column_int64(row, 2),
+                     g_strdup(text_at(row, 1)),
+                     sqlite3_column_double(row, 3),
+                     sqlite3_column_double(row, 4),
+                     g_strdup(text_at(row, 5)),
+                     (unsigned)sqlite3_column_int(row, 6),
+                     (unsigned)sqlite3_column_int(row, 7),
+                     g_strdup(text_at(row, 8))};
+    return g_memdup2(&winner, sizeof winner);
+}
+
+bool store_visit_winners(Store *store,
+                         bool (*visit)(const Winner *winner, void *data, GError **error),
+                         void *data, GError **error) {
+    g_autoptr(sqlite3_stmt) row = prepare(store, "SELECT * FROM winners ORDER BY 1, 2");
+    int status;
+    while ((status = sqlite3_step(row)) == SQLITE_ROW) {
+        g_autoptr(Winner) winner = read_winner(row);
+        if (!visit(winner, data, error))
+            break;
+    }
+    return ends_visit(store, status, error);
+}
+
+Winner *store_get_winner(Store *store, Hash slot, const char *objective) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store->mutex);
+    g_autoptr(sqlite3_stmt) row =
+        prepare(store, "SELECT * FROM winners WHERE slot = ? AND objective = ?");
+    bind_texts(row, 2, &objective, 1);
+    return find(row, slot) ? read_winner(row) : NULL;
+}
+
+void winner_free(Winner *winner) {
+    g_free(winner->objective);
+    g_free(winner->recipe);
+    g_free(winner->explorer);
+    g_free(winner);
 }

@@ -8,12 +8,21 @@
 #include "support/score.h"
 #include "support/words.h"
 
+#define STORE_FOLDER ".hone"
+
 typedef struct Store Store;
 
 bool store_exists(const char *lock_path);
 
 /* Creates the store if need be, and holds it against other processes until it is closed. */
 Store *store_open(const char *lock_path, GError **error);
+
+/* Likewise, but along with any others that share it. Fails with ERROR_BUSY if one holds it. */
+Store *store_share(const char *lock_path, GError **error);
+
+/* One that is lost when it is closed. It has no scratch folder. */
+Store *store_new_in_memory(GError **error);
+
 void store_close(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 
@@ -43,3 +52,37 @@ GBytes *store_get_unit(Store *store, Hash slot, Hash code);
 /* Paths are relative to the lock's folder. */
 bool store_add_outputs(Store *store, const Words *paths, GError **error);
 Words *store_outputs(Store *store);
+
+/* One search's trials (recipe/climb.h), and the properties of the code that it was for. */
+typedef struct {
+    Hash slot;
+    const char *objective, *scope, *function, *family, *properties, *trials;
+} StoredClimb;
+
+/* Of those for one scope and function, the longest stays. They are not worth an error. */
+void store_put_climb(Store *store, const StoredClimb *climb);
+
+/* A visitor borrows its row, and ends the visit by failing. */
+bool store_visit_climbs(Store *store,
+                        bool (*visit)(const StoredClimb *climb, void *data, GError **error),
+                        void *data, GError **error);
+
+/* The best that is known for a unit, and how -fhone=incremental stands with it. */
+typedef struct {
+    Hash slot, code;
+    char *objective;
+    Score baseline, score;
+    char *recipe;          /* Empty if nothing beats the baseline. */
+    unsigned builds, idle; /* All that have searched, and the latest that gained nothing. */
+    char *explorer;        /* Where the search goes on from; NULL or empty if from the recipe. */
+} Winner;
+
+bool store_put_winner(Store *store, const Winner *winner, GError **error);
+bool store_visit_winners(Store *store,
+                         bool (*visit)(const Winner *winner, void *data, GError **error),
+                         void *data, GError **error);
+
+/* NULL if there is none. */
+Winner *store_get_winner(Store *store, Hash slot, const char *objective);
+void winner_free(Winner *winner);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Winner, winner_free)

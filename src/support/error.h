@@ -9,12 +9,13 @@
 typedef enum {
     ERROR_FAILED,      /* The job could not be done; the message names the cause. */
     ERROR_USAGE,       /* The command line is wrong. */
-    ERROR_LOCK,        /* A lock or a recipe is malformed. */
+    ERROR_LOCK,        /* A lock, a recipe or a model is malformed. */
     ERROR_INTERRUPTED, /* A signal asked us to stop. */
     ERROR_DIAGNOSTICS, /* Clang has something to say, which a plain compile must word. */
     ERROR_COMMAND,     /* The user's build or check failed. */
     ERROR_TIMEOUT,     /* A worker ran out of time. */
     ERROR_WORKER,      /* A worker crashed or outgrew its memory. */
+    ERROR_BUSY,        /* Another hone holds the store. */
 } ErrorCode;
 
 GQuark hone_error_quark(void);

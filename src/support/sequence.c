@@ -38,6 +38,18 @@ unsigned sequence_complexity(const Sequence *sequence) {
     return complexity;
 }
 
+Splice sequence_compare(const Sequence *from, const Sequence *to) {
+    Splice splice = {0, from->length, to->length};
+    while (splice.removed && splice.added &&
+           gene_equal(&from->genes[splice.at], &to->genes[splice.at]))
+        splice = (Splice){splice.at + 1, splice.removed - 1, splice.added - 1};
+    while (splice.removed && splice.added &&
+           gene_equal(&from->genes[splice.at + splice.removed - 1],
+                      &to->genes[splice.at + splice.added - 1]))
+        splice = (Splice){splice.at, splice.removed - 1, splice.added - 1};
+    return splice;
+}
+
 bool sequence_equal(const Sequence *a, const Sequence *b) {
     return a->length == b->length && memcmp(a->genes, b->genes, a->length * sizeof(Gene)) == 0;
 }

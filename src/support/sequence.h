@@ -32,5 +32,12 @@ int sequence_find(const Sequence *sequence, unsigned kind);
 /* Genes plus set parameters. Between equal scores the lower complexity wins. */
 unsigned sequence_complexity(const Sequence *sequence);
 
+/* The shortest run of genes whose replacement turns one sequence into another. */
+typedef struct {
+    unsigned at, removed, added;
+} Splice;
+
+Splice sequence_compare(const Sequence *from, const Sequence *to);
+
 bool sequence_equal(const Sequence *a, const Sequence *b);
 Hash sequence_hash(const Sequence *sequence);

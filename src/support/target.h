@@ -13,6 +13,12 @@ typedef enum {
     FAMILY_ANY = (1 << 5) - 1,
 } Family;
 
+/* As the store and the model name it. */
+static inline const char *family_name(Family family) {
+    static const char *const NAMES[] = {"x86", "arm", "aarch64", "riscv", "other"};
+    return NAMES[__builtin_ctz(family)];
+}
+
 /* The strings are borrowed and never NULL. */
 typedef struct {
     const char *triple;

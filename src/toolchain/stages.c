@@ -59,10 +59,9 @@ bool stage_front_end(const Job *job, const char *bitcode, GString *diagnostics, 
     return run_front_end(job, words_of(job->dependency_options), bitcode, diagnostics, error);
 }
 
-bool stage_front_end_with_lines(const Job *job, const char *bitcode) {
+bool stage_front_end_with(const Job *job, const char *option, const char *bitcode) {
     g_autoptr(GString) diagnostics = g_string_new(NULL);
-    return run_front_end(job, WORDS("-debug-info-kind=line-tables-only"), bitcode, diagnostics,
-                         NULL);
+    return run_front_end(job, WORDS(option), bitcode, diagnostics, NULL);
 }
 
 /* The last setting of an LLVM option counts, so ours go before the user's. */
@@ -82,12 +81,11 @@ bool stage_back_end(const Job *job, const BackEnd *back_end, GError **error) {
         if (job->outputs[output] || (output == OUTPUT_STACK_USAGE && back_end->lists_frames))
             words_add_all(argv, WORDS(OUTPUTS[output].flag, path));
     }
-    if (back_end->bitcode) {
+    if (back_end->options)
         insert_options(argv, back_end->options);
-        words_add_all(argv, WORDS("-disable-llvm-passes", "-x", "ir", back_end->bitcode));
-    } else {
-        words_add_all(argv, WORDS("-x", job->language, job->source));
-    }
+    words_add_all(argv, back_end->bitcode
+                            ? WORDS("-disable-llvm-passes", "-x", "ir", back_end->bitcode)
+                            : WORDS("-x", job->language, job->source));
     g_autoptr(GString) diagnostics = g_string_new(NULL);
     Command command = {.argv = words_of(argv),
                        .directory = job->directory,

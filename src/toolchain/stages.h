@@ -13,12 +13,12 @@ bool stage_run(const char *const *argv, const char *directory, GString *diagnost
 /* Source to unoptimised bitcode. Writes the dependency file and appends the diagnostics. */
 bool stage_front_end(const Job *job, const char *bitcode, GString *diagnostics, GError **error);
 
-/* The same with source lines, and with no other output. */
-bool stage_front_end_with_lines(const Job *job, const char *bitcode);
+/* The same with one more option, and with no other output. */
+bool stage_front_end_with(const Job *job, const char *option, const char *bitcode);
 
 typedef struct {
     const char *bitcode;        /* NULL: compile the source as clang does, quietly. */
-    const char *const *options; /* For LLVM, with bitcode. */
+    const char *const *options; /* For LLVM; may be NULL. */
     const char *stem;
     bool assembly;
     bool lists_frames; /* Writes OUTPUT_STACK_USAGE, whether or not the job asks for it. */

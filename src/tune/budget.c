@@ -4,6 +4,7 @@
 /* Bounds on the search's part of a budget that was not given, in seconds. */
 static const double SHORTEST_DEFAULT = 2;
 static const double LONGEST_DEFAULT = 600;
+static const double SHORTEST_SHARE = 0.3; /* For a search of only what has changed. */
 
 /* A trial takes the first build and check so many times over. */
 static const double TRIAL_BUILDS = 1.5;
@@ -17,13 +18,14 @@ double budget_for_trial(const Project *project) {
     return build_is_in_place(project->build) ? TRIAL_BUILDS * build_seconds(project->build) : 0;
 }
 
-Allowance budget_plan(const Project *project, double reserve, double wanted, double *budget) {
+Allowance budget_plan(const Project *project, double reserve, double wanted, double share,
+                      double *budget) {
     const Options *options = project->options;
     reserve += SPARE_SECONDS;
     *budget = options->budget;
     if (options->budget == 0 && options->probes == 0)
-        *budget = ceil(clock_now() - project->start + reserve +
-                       CLAMP(wanted, SHORTEST_DEFAULT, LONGEST_DEFAULT));
+        *budget = clock_now() - project->start + reserve +
+                  MAX(share * CLAMP(wanted, SHORTEST_DEFAULT, LONGEST_DEFAULT), SHORTEST_SHARE);
     return (Allowance){project->start + (*budget > 0 ? *budget - reserve : FOREVER),
                        options->probes ? options->probes : COUNTLESS};
 }

@@ -157,7 +157,7 @@ static Explanation *explain_entry(Prober *prober, const Lock *lock, const Entry 
     for (Meter meter = 0; meter < METER_STACK; meter++)
         is_unitwise |= prober->objective == OBJECTIVES[meter];
     g_autoptr(Unit) unit =
-        is_unitwise ? unit_restore(prober->store, entry, lock->path, folder) : NULL;
+        is_unitwise ? unit_restore_entry(prober->store, entry, lock->path, folder) : NULL;
     Judge judge = unit ? judge_recall(prober, unit) : (Judge){prober};
     Explanation *explanation = inquire(&judge, unit, recipe);
     explanation->entry = entry;

@@ -3,7 +3,8 @@
  * seed: tasks never share what they find until they have all ended. */
 #pragma once
 
-#include "search/search.h"
+#include "knowledge/knowledge.h"
+#include "recipe/climb.h"
 #include "tune/judge.h"
 
 typedef struct {
@@ -22,7 +23,9 @@ typedef struct {
     Watcher watcher;
     double start; /* Of the run, by clock_now. */
     GArray *milestones;
-    Score least; /* A function that scores less is not worth a search. */
+    const Knowledge *knowledge; /* May be NULL. */
+    const Recipe *rival;        /* Each function tries its steps there first. May be NULL. */
+    Score least;                /* A function that scores less is not worth a search. */
     Progress progress;
     GMutex mutex; /* Guards the milestones and the progress. */
 } Hunt;
@@ -30,8 +33,12 @@ typedef struct {
 /* Runs the stages until the allowance is spent, nothing gains, or a signal is pending. */
 void hunt_run(Hunt *hunt, Allowance allowance);
 
+/* Runs one stage: the one whose turn it is, of a search that is spread over many builds. */
+void hunt_take_turn(Hunt *hunt, unsigned turn, Allowance allowance);
+
 /* The stages. Those for one unit may run in parallel. */
 void stage_starts(Hunt *hunt, Unit *unit, Allowance *allowance);
+
 void stage_knobs(Hunt *hunt, Unit *unit, Allowance *allowance);
 void stage_module(Hunt *hunt, Unit *unit, Allowance *allowance);
 void stage_outlining(Hunt *hunt, Unit *unit, Allowance *allowance);
@@ -61,3 +68,17 @@ bool hunt_offer(Hunt *hunt, Unit *unit, const Recipe *recipe, Score score, bool 
 
 /* Scores one recipe and offers it. */
 bool hunt_try(Hunt *hunt, Unit *unit, const Recipe *recipe, Allowance *allowance, bool wins_ties);
+
+/* The model's expert on this unit, or NULL. */
+const Expert *hunt_expert(const Hunt *hunt, const Unit *unit);
+
+/* Recipes to start from, the likeliest first: for the unit, or with a slice for that function. They
+ * keep to the pool and its rules, and the array owns them. */
+GPtrArray *hunt_starts(const Hunt *hunt, const Unit *unit, const Slice *slice);
+
+/* For a search in a part of the recipe of the unit or of the slice. May be NULL. */
+Adviser *hunt_adviser(const Hunt *hunt, const Unit *unit, Part part, const Properties *properties);
+
+/* Leaves a search's trials in the store, for `hone learn`. `function` is "" for the whole unit. */
+void hunt_remember(const Hunt *hunt, const Unit *unit, const char *function,
+                   const Properties *properties, const Climb *climb);

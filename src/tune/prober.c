@@ -244,7 +244,10 @@ GPtrArray *prober_cut(Prober *prober, const Unit *unit, const Recipe *recipe) {
     for (size_t i = 0; i < g_variant_n_children(answer); i++) {
         Slice *slice = g_new(Slice, 1);
         g_autoptr(GVariant) contents = NULL;
-        g_variant_get_child(answer, i, "(^ay^aay@ay)", &slice->name, &slice->neighbours, &contents);
+        const char *properties;
+        g_variant_get_child(answer, i, "(^ay^aay@ay&s)", &slice->name, &slice->neighbours,
+                            &contents, &properties);
+        slice->properties = properties_parse(properties);
         slice->unit = unit;
         slice->bitcode = g_variant_get_data_as_bytes(contents);
         slice->key =
@@ -263,8 +266,10 @@ bool prober_survey(Prober *prober, Unit *unit, GError **error) {
     gboolean keeps_bounds, reassociates, has_constant, is_local;
     g_autoptr(GVariantIter) functions = NULL;
     g_autoptr(GVariantIter) sites = NULL;
-    g_variant_get(answer, "(tbba(ayt)a(ayayubb))", &unit->identity.code, &keeps_bounds,
-                  &reassociates, &functions, &sites);
+    const char *properties;
+    g_variant_get(answer, "(tbba(ayt)a(ayayubb)&s)", &unit->identity.code, &keeps_bounds,
+                  &reassociates, &functions, &sites, &properties);
+    unit->properties = properties_parse(properties);
     unit->keeps_bounds = keeps_bounds;
     unit->reassociates = reassociates;
     unit->fingerprints = fingerprints_new();

@@ -33,6 +33,7 @@ typedef struct {
     GStrv neighbours; /* The unit's other functions that it calls or names. */
     GBytes *bitcode;
     Hash key;
+    Properties properties;
 } Slice;
 
 Prober *prober_new(Store *store, const Objective *objective, unsigned jobs);

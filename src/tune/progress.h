@@ -20,3 +20,7 @@ typedef struct {
     long probes;
     Score best;
 } Milestone;
+
+static inline void progress_ignore(const Progress *progress) {
+    (void)progress;
+}

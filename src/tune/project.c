@@ -48,6 +48,11 @@ static bool read_lock(Project *project, GError **error) {
         g_autoptr(Recipe) recipe = recipe_parse(entry->recipe, path, entry->line, error);
         if (!recipe)
             return false;
+        if (project->options->bounds.pool.is_stock && *entry->recipe && !starts_is_stock(recipe))
+            return fail(
+                error, ERROR_USAGE,
+                "%s holds recipes that flags cannot say; give pool 'flags' a --lock of its own",
+                path);
     }
     return project->lock != NULL;
 }

@@ -1,6 +1,7 @@
 /* The user's project, recorded: what tuning and studies both begin with. */
 #pragma once
 
+#include "knowledge/knowledge.h"
 #include "objective/goal.h"
 #include "recipe/starts.h"
 #include "tune/prober.h"
@@ -13,6 +14,7 @@ typedef struct {
         *objective;   /* One of the goal's that can score a unit by itself; may be NULL. */
     bool is_unitwise; /* That is all there is to measure. */
     Bounds bounds;
+    const Knowledge *knowledge; /* May be NULL. */
     const char *const *command; /* NULL when there is a database. */
     const char *database;       /* compile_commands.json or its folder; may be NULL. */
     const char *check;          /* May be NULL. */

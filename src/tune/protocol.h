@@ -35,7 +35,7 @@ typedef enum {
     REQUEST_SCORE,
     /* (slot, recipe) -> [state], before the recipe's last steps and after each of them */
     REQUEST_WALK,
-    /* (slot, recipe) -> [(function, functions of the unit that it names, bitcode)] */
+    /* (slot, recipe) -> [(function, functions of the unit that it names, bitcode, properties)] */
     REQUEST_CUT,
     /* (slot, recipe, unit's number, atomically, Form) -> (code, [function]) */
     REQUEST_COUNT,
@@ -47,7 +47,7 @@ typedef enum {
     REQUEST_LAP,
 
     /* The rest begin with a job and its bitcode file. */
-    /* () -> (code, keeps bounds, reassociates, [(function, fingerprint)], [site]) */
+    /* () -> (code, keeps bounds, reassociates, [(function, fingerprint)], [site], properties) */
     REQUEST_SURVEY,
     /* (recipe, output file, Flavour, unit's number, atomically) -> the fields of an Applied
        (prober.h) */

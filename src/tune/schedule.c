@@ -25,16 +25,24 @@ typedef struct {
 static const Stage STAGES[] = {
     {"searching sequences", FOR_STRING, stage_string, 0.97},
     {"trying starting points", FOR_RECIPE, stage_starts, 0.5},
-    {"searching knobs", FOR_SIZE, stage_knobs, 0.12},
-    {"searching module steps", FOR_RECIPE, stage_module, 0.08},
+    {"searching knobs", FOR_SIZE, stage_knobs, 0.25},
+    {"searching module steps", FOR_RECIPE, stage_module, 0.07},
     {"searching outlining", FOR_SIZE, stage_outlining, 0.2},
     {"searching inlining", FOR_SIZE, stage_inlining, 0.15},
-    {"searching functions", FOR_SIZE | FOR_ESTIMATE, NULL, 0.8},
+    {"searching functions", FOR_SIZE | FOR_ESTIMATE, NULL, 0.87},
     {"searching hot functions", FOR_RUN, stage_hot, 0.85},
     {"searching last steps", FOR_RECIPE, stage_finish, 0.2},
     {"searching knobs", FOR_SIZE, stage_knobs, 0.45},
     {"minimising", FOR_RECIPE | FOR_STRING, stage_minimise, 1},
 };
+
+/* For a search that gets one stage in each build: first these, and then the last CYCLE again and
+ * again. What changes all the functions comes before much is spent on them. */
+static const UnitStage TURNS[] = {
+    stage_outlining, stage_inlining, stage_knobs, NULL,        stage_inlining, NULL, NULL,
+    stage_module,    NULL,           NULL,        stage_knobs, NULL,           NULL, stage_finish,
+    stage_inlining,  NULL,           NULL};
+enum { CYCLE = 10 };
 
 /* The stages run again only while a run of them gains this part of the baseline. */
 static const double WORTHWHILE_GAIN = 0.001;
@@ -55,7 +63,8 @@ static void run_on_unit(unsigned index, void *data) {
     Allowance allowance = {
         MIN(sweep->allowance.deadline, clock_now() + sweep->pace * unit->seconds)};
     allowance.probes = sweep->allowance.probes / count + (index < sweep->allowance.probes % count);
-    if (unit->best || sweep->stage == stage_starts || sweep->stage == stage_string)
+    if ((unit->best && !unit->edited) || sweep->stage == stage_starts ||
+        sweep->stage == stage_string)
         sweep->stage(sweep->hunt, unit, &allowance);
 }
 
@@ -112,4 +121,11 @@ void hunt_run(Hunt *hunt, Allowance allowance) {
                 run_stage(hunt, &STAGES[i], &allowance);
     } while (purpose != FOR_STRING &&
              before - hunt->progress.best > WORTHWHILE_GAIN * hunt->progress.baseline);
+}
+
+void hunt_take_turn(Hunt *hunt, unsigned turn, Allowance allowance) {
+    unsigned first = G_N_ELEMENTS(TURNS) - CYCLE;
+    UnitStage stage =
+        hunt->rival ? NULL : TURNS[turn < first ? turn : first + (turn - first) % CYCLE];
+    run_stage(hunt, &(Stage){"", FOR_SIZE, stage, 1}, &allowance);
 }

@@ -3,6 +3,7 @@
 #include "tune/serve.h"
 
 #include "ir/module.h"
+#include "ir/properties.h"
 #include "ir/slice.h"
 #include "objective/counting.h"
 #include "objective/objective.h"
@@ -201,8 +202,10 @@ static void add_slice(LLVMValueRef function, LLVMModuleRef slice, void *list) {
         if (other != function && slice_has_neighbour(other))
             words_add(neighbours, value_name(other));
     g_autoptr(GBytes) bitcode = module_write(slice);
-    g_variant_builder_add(list, "(^ay^aay@ay)", value_name(function), words_of(neighbours),
-                          variant_of_bytes(bitcode));
+    Properties properties = properties_of_function(function);
+    g_autofree char *described = properties_format(&properties);
+    g_variant_builder_add(list, "(^ay^aay@ays)", value_name(function), words_of(neighbours),
+                          variant_of_bytes(bitcode), described);
 }
 
 static GVariant *cut(Server *server, GVariant *arguments, GError **error) {
@@ -210,7 +213,7 @@ static GVariant *cut(Server *server, GVariant *arguments, GError **error) {
     g_auto(LLVMModuleRef) module = travel(&journey, server, arguments, ROUTE_TO_FUNCTIONS, error)
                                        ? arrive(&journey, error)
                                        : NULL;
-    g_auto(GVariantBuilder) list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ayaayay)"));
+    g_auto(GVariantBuilder) list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ayaayays)"));
     return module && slices_cut(journey.subject->machine, module, add_slice, &list, error)
                ? g_variant_builder_end(&list)
                : NULL;

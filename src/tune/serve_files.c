@@ -3,6 +3,7 @@
 
 #include "ir/fingerprint.h"
 #include "ir/module.h"
+#include "ir/properties.h"
 #include "loops/survey.h"
 #include "objective/counting.h"
 #include "objective/objective.h"
@@ -51,9 +52,11 @@ static GVariant *survey(Machine *machine, LLVMModuleRef module, GVariant *argume
                         GError **error) {
     (void)arguments, (void)error;
     Hash code = fingerprint_module(module);
-    return g_variant_new("(tbb@*@*)", code, guard_finds_bounds(machine, module),
+    Properties properties = properties_of_module(module);
+    g_autofree char *described = properties_format(&properties);
+    return g_variant_new("(tbb@*@*s)", code, guard_finds_bounds(machine, module),
                          allows_reassociation(module), list_fingerprints(module),
-                         list_sites(module));
+                         list_sites(module), described);
 }
 
 static Recipe *recipe_among(GVariant *arguments, GError **error) {

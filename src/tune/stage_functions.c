@@ -4,6 +4,7 @@
 #include "tune/hunt.h"
 
 #include "recipe/starts.h"
+#include "support/process.h"
 
 /* Probes without a gain after which a function sits out the round. */
 static const double FIRST_PATIENCE = 10;
@@ -19,7 +20,6 @@ static const double MOST_PATIENCE = 1000;
 typedef struct {
     Unit *unit;
     Space *space;
-    GArray *hints;
     GPtrArray *slices;
 } Cut;
 
@@ -27,6 +27,7 @@ typedef struct {
     const Cut *cut;
     const Slice *slice;
     Search *search; /* NULL until its first round. */
+    Climb *climb;   /* NULL while it is not searching. */
     Score first;    /* Of the steps that it had. */
     long quota;     /* The most probes for the round under way. */
     bool done;
@@ -44,9 +45,9 @@ static void cut_unit(unsigned index, void *data) {
     const Stage *stage = data;
     Unit *unit = stage->hunt->units->pdata[index];
     stage->cuts[index] =
-        (Cut){unit, space_of_part(PART_FUNCTIONS, stage->hunt->bounds, &unit->job->target),
-              starts_for_function(&unit->job->target)};
-    if (unit->best && !allowance_is_spent(&stage->allowance))
+        (Cut){unit, space_of_part(PART_FUNCTIONS, stage->hunt->bounds, &unit->job->target)};
+    if (unit->best && (!unit->edited || g_hash_table_size(unit->edited)) &&
+        !allowance_is_spent(&stage->allowance))
         stage->cuts[index].slices = prober_cut(stage->hunt->prober, unit, unit->best);
 }
 
@@ -59,7 +60,10 @@ static int compare_pieces(const void *a, const void *b) {
 static void list_pieces(Stage *stage) {
     for (const Cut *cut = stage->cuts; cut < stage->cuts + stage->hunt->units->len; cut++)
         for (unsigned i = 0; cut->slices && i < cut->slices->len; i++)
-            g_array_append_vals(stage->pieces, &(Piece){cut, cut->slices->pdata[i]}, 1);
+            g_array_append_vals(stage->pieces, &(Piece){cut, cut->slices->pdata[i]},
+                                !cut->unit->edited ||
+                                    g_hash_table_contains(cut->unit->edited,
+                                                          ((Slice *)cut->slices->pdata[i])->name));
     g_array_sort(stage->pieces, compare_pieces);
 }
 
@@ -74,11 +78,18 @@ static void begin_search(const Stage *stage, Piece *piece) {
     piece->done = piece->first < stage->hunt->least;
     piece->search = search_new(stage->hunt->method, piece->cut->space, steps, piece->first,
                                hash_number(stage->hunt->seed, piece->slice->key));
-    const GArray *hints = piece->cut->hints;
-    /* A function with steps of its own has been through the hints before. */
-    bool is_fresh = steps == &piece->cut->unit->best->parts[PART_FUNCTIONS];
-    for (unsigned i = 0; is_fresh && stage->hunt->bounds->is_for_size && i < hints->len; i++)
-        search_hint(piece->search, &g_array_index(hints, Sequence, i));
+    piece->climb = climb_new(PART_FUNCTIONS, &piece->search->start);
+    const Unit *unit = piece->cut->unit;
+    piece->search->adviser =
+        hunt_adviser(stage->hunt, unit, PART_FUNCTIONS, &piece->slice->properties);
+    if (stage->hunt->rival)
+        search_hint(piece->search, recipe_steps(stage->hunt->rival, piece->slice->name));
+    /* A function with steps of its own has been through the starts, unless it has changed. */
+    if (steps != &unit->best->parts[PART_FUNCTIONS] && !unit->edited)
+        return;
+    g_autoptr(GPtrArray) starts = hunt_starts(stage->hunt, unit, piece->slice);
+    for (unsigned i = 0; i < starts->len; i++)
+        search_hint(piece->search, &((Recipe *)starts->pdata[i])->parts[PART_FUNCTIONS]);
 }
 
 static bool has_stalled(const Search *search) {
@@ -100,7 +111,11 @@ static void run_piece(unsigned index, void *data) {
         if (piece->done || !hunt_take(stage->hunt, &allowance, 1))
             break;
         Score before = search->best_score;
-        search_tell(search, &steps, score_steps(stage, piece, &steps), NULL);
+        double start = clock_now();
+        Trial trial = {steps, score_steps(stage, piece, &steps)};
+        if (piece->climb)
+            climb_add(piece->climb, &trial, clock_now() - start);
+        search_tell(search, &steps, trial.score, NULL);
         if (before < piece->cut->unit->baseline && search->best_score < before)
             hunt_note_gain(stage->hunt, before - search->best_score);
     }
@@ -135,7 +150,10 @@ static bool has_gained(const Piece *piece) {
     return piece->search && piece->search->best_score < piece->first;
 }
 
-static void turn_to_minimising(Piece *piece) {
+static void turn_to_minimising(const Hunt *hunt, Piece *piece) {
+    g_autoptr(Climb) climb = g_steal_pointer(&piece->climb);
+    if (climb)
+        hunt_remember(hunt, piece->cut->unit, piece->slice->name, &piece->slice->properties, climb);
     piece->done = !has_gained(piece);
     if (piece->done)
         return;
@@ -177,7 +195,7 @@ void stage_functions(Hunt *hunt, Allowance allowance) {
 
     stage.allowance = (Allowance){allowance.deadline, stage.allowance.probes + reserved};
     for (unsigned i = 0; i < pieces->len; i++)
-        turn_to_minimising(&g_array_index(pieces, Piece, i));
+        turn_to_minimising(hunt, &g_array_index(pieces, Piece, i));
     run_rounds(&stage, MOST_PATIENCE);
 
     for (unsigned i = 0; i < hunt->units->len; i++)
@@ -187,7 +205,7 @@ void stage_functions(Hunt *hunt, Allowance allowance) {
     crew_run(hunt->prober->crew, hunt->units->len, assemble, &stage);
     for (unsigned i = 0; i < hunt->units->len; i++) {
         space_free(cuts[i].space);
-        g_array_unref(cuts[i].hints);
+
         g_clear_pointer(&cuts[i].slices, g_ptr_array_unref);
     }
 }

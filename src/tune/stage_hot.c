@@ -16,6 +16,8 @@ typedef struct {
     Search *search;
     Sequence asked;
     bool has_asked;
+    Properties properties;
+    Climb *climb; /* NULL once it is minimising. */
 } Hot;
 
 static Recipe *with_best(const Unit *unit, const GArray *hots) {
@@ -40,8 +42,11 @@ static bool run_once(Hunt *hunt, const Unit *unit, GArray *hots, Allowance *allo
     for (Hot *hot = first; hot < first + hots->len; hot++) {
         /* One that is gone was merged with another, which pays for it now. */
         const Score *count = counts ? g_tree_lookup(counts, hot->name) : NULL;
+        Trial trial = {hot->asked, count ? *count : SCORE_FAILED};
         if (hot->has_asked)
-            search_tell(hot->search, &hot->asked, count ? *count : SCORE_FAILED, NULL);
+            search_tell(hot->search, &hot->asked, trial.score, NULL);
+        if (hot->has_asked && hot->climb)
+            climb_add(hot->climb, &trial, 0);
         hot->has_asked = false;
     }
     return any;
@@ -51,23 +56,36 @@ static void hot_clear(void *hot) {
     search_free(((Hot *)hot)->search);
 }
 
+static Hot begin_search(const Hunt *hunt, const Space *space, const Slice *slice, Score count) {
+    const Unit *unit = slice->unit;
+    Hot hot = {slice->name,
+               search_new(hunt->method, space, recipe_steps(unit->best, slice->name), count,
+                          hash_text(hunt->seed, slice->name)),
+               .properties = slice->properties};
+    hot.properties.of[PROPERTY_HEAT] = count;
+    hot.search->adviser = hunt_adviser(hunt, unit, PART_FUNCTIONS, &hot.properties);
+    hot.climb = climb_new(PART_FUNCTIONS, &hot.search->start);
+    g_autoptr(GPtrArray) starts = hunt_starts(hunt, unit, slice);
+    for (unsigned i = 0; i < starts->len; i++)
+        search_hint(hot.search, &((Recipe *)starts->pdata[i])->parts[PART_FUNCTIONS]);
+    return hot;
+}
+
 void stage_hot(Hunt *hunt, Unit *unit, Allowance *allowance) {
     g_autoptr(GTree) counts =
         hunt_take(hunt, allowance, 1) ? judge_functions(hunt->judge, unit, unit->best) : NULL;
-    if (!counts)
+    g_autoptr(GPtrArray) slices = counts ? prober_cut(hunt->prober, unit, unit->best) : NULL;
+    if (!slices)
         return;
     g_autoptr(Space) space = space_of_part(PART_FUNCTIONS, hunt->bounds, &unit->job->target);
     g_autoptr(GArray) hots = g_array_new(false, false, sizeof(Hot));
     g_array_set_clear_func(hots, hot_clear);
-    FOR_EACH_NODE (node, counts) {
-        const char *name = g_tree_node_key(node);
-        Score count = scores_get(counts, name);
-        if (count > HOT_SHARE * hunt->progress.baseline)
-            g_array_append_vals(
-                hots,
-                &(Hot){name, search_new(hunt->method, space, recipe_steps(unit->best, name), count,
-                                        hash_text(hunt->seed, name))},
-                1);
+    for (unsigned i = 0; i < slices->len; i++) {
+        const Slice *slice = slices->pdata[i];
+        if (scores_get(counts, slice->name) > HOT_SHARE * hunt->progress.baseline) {
+            Hot hot = begin_search(hunt, space, slice, scores_get(counts, slice->name));
+            g_array_append_val(hots, hot);
+        }
     }
     Allowance searching = allowance_share(*allowance, 1 - MINIMISING_SHARE);
     allowance->probes -= searching.probes;
@@ -78,6 +96,8 @@ void stage_hot(Hunt *hunt, Unit *unit, Allowance *allowance) {
     hunt_offer(hunt, unit, found, judge_recipe(hunt->judge, unit, found), false);
 
     for (Hot *hot = (Hot *)hots->data; hot < (Hot *)hots->data + hots->len; hot++) {
+        g_autoptr(Climb) climb = g_steal_pointer(&hot->climb);
+        hunt_remember(hunt, unit, hot->name, &hot->properties, climb);
         g_autoptr(Search) search = hot->search;
         hot->search = search_new(&method_minimise, space, &search->best, search->best_score, 0);
     }

@@ -1,7 +1,6 @@
 /* The stages that change one of a recipe's unit-wide sequences, and score the whole unit. */
 #include "tune/hunt.h"
 
-#include "recipe/constraints.h"
 #include "recipe/guards.h"
 #include "recipe/starts.h"
 
@@ -12,18 +11,20 @@ enum { BATCH = 2 };
 /* Candidates without a gain after which a search gives up. */
 enum { MODULE_PATIENCE = 24, FINISH_PATIENCE = 8 };
 
+/* What earlier runs found is scored whatever the allowance, so that none of it is lost. */
 void stage_starts(Hunt *hunt, Unit *unit, Allowance *allowance) {
     if (unit->best)
         return;
-    g_autoptr(GPtrArray) starts =
-        starts_for_unit(&hunt->bounds->pool, &unit->job->target, hunt->bounds->is_for_size);
-    if (unit->locked)
-        g_ptr_array_insert(starts, 0, recipe_copy(unit->locked));
-    for (unsigned i = 0; i < starts->len; i++) {
-        constraints_enforce(&hunt->bounds->rules, starts->pdata[i]);
-        if (unit->keeps_bounds)
-            recipe_keep_bounds(starts->pdata[i]);
+    const Recipe *const olds[] = {unit->recalled, unit->locked};
+    for (size_t i = 0; i < G_N_ELEMENTS(olds); i++) {
+        if (!olds[i])
+            continue;
+        hunt_take(hunt, allowance, 1);
+        hunt_offer(hunt, unit, olds[i], judge_recipe(hunt->judge, unit, olds[i]), false);
     }
+    if (unit->edited)
+        return;
+    g_autoptr(GPtrArray) starts = hunt_starts(hunt, unit, NULL);
     g_autofree Score *scores = hunt_score(hunt, unit, starts, allowance);
     for (unsigned i = 0; i < starts->len; i++)
         hunt_offer(hunt, unit, starts->pdata[i], scores[i], false);
@@ -43,6 +44,7 @@ typedef struct {
     unsigned batch;
     unsigned patience;
     const Space *space; /* NULL for that of the part. */
+    Climb *climb;
 } Errand;
 
 static bool run_batch(Hunt *hunt, Unit *unit, Search *search, Errand errand, Allowance *allowance) {
@@ -53,6 +55,7 @@ static bool run_batch(Hunt *hunt, Unit *unit, Search *search, Errand errand, All
     g_autofree Score *scores = hunt_score(hunt, unit, recipes, allowance);
     for (unsigned i = 0; i < recipes->len; i++) {
         search_tell(search, &asked[i], scores[i], NULL);
+        climb_add(errand.climb, &(Trial){asked[i], scores[i]}, 0);
         if (sequence_equal(&search->best, &asked[i]))
             hunt_offer(hunt, unit, recipes->pdata[i], scores[i], true);
     }
@@ -64,9 +67,14 @@ static void search_part(Hunt *hunt, Unit *unit, Errand errand, Allowance *allowa
     g_autoptr(Search) search = search_new(errand.method, errand.space ? errand.space : space,
                                           &unit->best->parts[errand.part], unit->score,
                                           hash_number(hunt->seed, unit->identity.code));
+    if (errand.method == hunt->method)
+        search->adviser = hunt_adviser(hunt, unit, errand.part, &unit->properties);
+    g_autoptr(Climb) climb = errand.climb = climb_new(errand.part, &search->start);
     while (!allowance_is_spent(allowance) && search->stalled < errand.patience &&
            run_batch(hunt, unit, search, errand, allowance))
         continue;
+    if (errand.method == hunt->method)
+        hunt_remember(hunt, unit, "", &unit->properties, climb);
 }
 
 void stage_module(Hunt *hunt, Unit *unit, Allowance *allowance) {
@@ -74,17 +82,22 @@ void stage_module(Hunt *hunt, Unit *unit, Allowance *allowance) {
 }
 
 /* `outline` pays only with the right choice of regions, which edits at random would seldom find. So
- * it is put in with none chosen, before and then after inlining, and its parameters are swept. */
+ * it is put in with none chosen, before and then after inlining, and its parameters are swept; so
+ * are those of one that is there. */
 void stage_outlining(Hunt *hunt, Unit *unit, Allowance *allowance) {
     static const Zone zones[] = {ZONE_BEFORE, ZONE_AFTER};
     Gene idle;
     step_read("outline<least=100000>", &idle, NULL);
-    if (!pool_has_step(&hunt->bounds->pool, idle.kind, &unit->job->target) ||
-        sequence_find(&unit->best->parts[PART_MODULE], idle.kind) >= 0)
+    if (!pool_has_step(&hunt->bounds->pool, idle.kind, &unit->job->target))
         return;
     g_autoptr(Space) space = space_of_part(PART_MODULE, hunt->bounds, &unit->job->target);
     g_autoptr(Space) alone = space_of_step(idle.kind);
     alone->rules = space->rules;
+    Errand sweep = {PART_MODULE, &method_sweep, 1, G_MAXUINT, alone};
+    if (sequence_find(&unit->best->parts[PART_MODULE], idle.kind) >= 0) {
+        search_part(hunt, unit, sweep, allowance);
+        return;
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(zones) && !allowance_is_spent(allowance); i++) {
         Sequence steps = unit->best->parts[PART_MODULE];
         unsigned pivot = space_find_pivot(space, &steps);
@@ -92,8 +105,7 @@ void stage_outlining(Hunt *hunt, Unit *unit, Allowance *allowance) {
         g_autoptr(Recipe) before = recipe_copy(unit->best);
         Score score = unit->score;
         recipe_replace(&unit->best, with_part(unit, PART_MODULE, &steps));
-        search_part(hunt, unit, (Errand){PART_MODULE, &method_sweep, 1, G_MAXUINT, alone},
-                    allowance);
+        search_part(hunt, unit, sweep, allowance);
         if (unit->score == score)
             recipe_replace(&unit->best, g_steal_pointer(&before));
     }

@@ -23,7 +23,7 @@ static void score_one(unsigned index, void *data) {
         judge_string(batch->judge, &batch->unit, 1, &trial->sequence, batch->trails[index]);
 }
 
-static bool run_batch(Hunt *hunt, Unit *unit, Search *search, Allowance *allowance) {
+static bool run_batch(Hunt *hunt, Unit *unit, Search *search, Climb *climb, Allowance *allowance) {
     g_autofree Batch *batch = g_new(Batch, 1);
     batch->judge = hunt->judge;
     batch->unit = unit;
@@ -33,8 +33,10 @@ static bool run_batch(Hunt *hunt, Unit *unit, Search *search, Allowance *allowan
         count++;
     count = hunt_take(hunt, allowance, count);
     crew_run(hunt->prober->crew, count, score_one, batch);
-    for (unsigned i = 0; i < count; i++)
+    for (unsigned i = 0; i < count; i++) {
         search_tell(search, &batch->trials[i].sequence, batch->trials[i].score, batch->trails[i]);
+        climb_add(climb, &batch->trials[i], 0);
+    }
     g_autoptr(Recipe) best = judge_spell(hunt->judge, unit, &search->best);
     hunt_offer(hunt, unit, best, search->best_score, true);
     return count > 0;
@@ -47,7 +49,12 @@ void stage_string(Hunt *hunt, Unit *unit, Allowance *allowance) {
     g_autoptr(Search) search =
         search_new(hunt->method, space, &empty, judge_string(hunt->judge, &unit, 1, &empty, &root),
                    hash_number(hunt->seed, unit->identity.code));
+    g_autoptr(GPtrArray) starts = hunt_starts(hunt, unit, NULL);
+    for (unsigned i = 0; i < starts->len; i++)
+        search_hint(search, &((Recipe *)starts->pdata[i])->parts[PART_FINISH]);
+    g_autoptr(Climb) climb = climb_new(PART_FINISH, &search->start);
     while ((search->method->plan || search->stalled < PATIENCE) &&
-           run_batch(hunt, unit, search, allowance))
+           run_batch(hunt, unit, search, climb, allowance))
         continue;
+    hunt_remember(hunt, unit, "", &unit->properties, climb);
 }

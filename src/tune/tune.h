@@ -18,6 +18,7 @@ typedef struct {
     long probes;
     long reused;
     long failures;
+    bool is_partial;  /* Only what had changed since the lock was written was searched. */
     bool interrupted; /* The search was cut short by a signal. */
 } TuneResult;
 

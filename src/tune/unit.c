@@ -38,6 +38,8 @@ void unit_free(Unit *unit) {
     g_clear_pointer(&unit->fingerprints, g_hash_table_unref);
     g_clear_pointer(&unit->sites, g_array_unref);
     recipe_replace(&unit->locked, NULL);
+    recipe_replace(&unit->recalled, NULL);
+    g_clear_pointer(&unit->edited, g_hash_table_unref);
     recipe_replace(&unit->best, NULL);
     recipe_replace(&unit->unscored, NULL);
     finalist_clear(&unit->kept);
@@ -64,7 +66,7 @@ char *unit_format_recipe(const Unit *unit, const Recipe *recipe, GStrv bodies) {
     return recipe_format(listed);
 }
 
-static Hash slot_of(const Identity *identity) {
+Hash identity_slot(const Identity *identity) {
     return hash_text(hash_text(identity->flags, identity->source), identity->target);
 }
 
@@ -77,12 +79,11 @@ bool unit_save(const Unit *unit, Store *store, GError **error) {
                       words_of(unit->imports), unit->size, unit->seconds,
                       g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, bitcode, true)));
     g_autoptr(GBytes) bytes = g_variant_get_data_as_bytes(record);
-    return store_put_unit(store, slot_of(&unit->identity), unit->identity.code, bytes, error);
+    return store_put_unit(store, identity_slot(&unit->identity), unit->identity.code, bytes, error);
 }
 
-Unit *unit_restore(Store *store, const Entry *entry, const char *lock_path, const char *folder) {
-    g_autoptr(GBytes) bytes =
-        store_get_unit(store, slot_of(&entry->identity), entry->identity.code);
+Unit *unit_restore(Store *store, Hash slot, Hash code, const char *lock_path, const char *folder) {
+    g_autoptr(GBytes) bytes = store_get_unit(store, slot, code);
     g_autofree char *path = bytes ? journal_new_file(folder, ".bc") : NULL;
     if (!path)
         return NULL;
@@ -98,6 +99,15 @@ Unit *unit_restore(Store *store, const Entry *entry, const char *lock_path, cons
     note.imports = imports;
     g_autoptr(GBytes) bitcode = g_variant_get_data_as_bytes(contents);
     Unit *unit = file_write(path, bitcode, NULL) ? unit_new(&note, lock_path) : NULL;
+    if (unit)
+        unit->identity.code = code;
+    return unit;
+}
+
+Unit *unit_restore_entry(Store *store, const Entry *entry, const char *lock_path,
+                         const char *folder) {
+    Unit *unit = unit_restore(store, identity_slot(&entry->identity), entry->identity.code,
+                              lock_path, folder);
     if (unit) {
         identity_clear(&unit->identity);
         unit->identity = identity_copy(&entry->identity);

@@ -1,6 +1,7 @@
 /* A translation unit under tuning: what the build recorded, and the best found for it so far. */
 #pragma once
 
+#include "ir/properties.h"
 #include "recipe/lock.h"
 #include "recipe/recipe.h"
 #include "store/journal.h"
@@ -33,15 +34,18 @@ typedef struct {
     /* From the survey of its IR. */
     GHashTable *fingerprints;
     GArray *sites;
+    Properties properties;
     bool keeps_bounds; /* See guard_finds_bounds. */
     bool reassociates; /* Its flags let floating-point sums be regrouped. */
 
     /* The search. Its scores come from workers, and are close to the real object's. */
-    Recipe *locked;    /* What the lock held; may be NULL. */
-    unsigned variants; /* Of nests, that the search has found. */
-    Recipe *best;      /* May be NULL. */
-    Score score;       /* Of `best`. */
-    Recipe *unscored;  /* Likely better than `best`, but the search ended first; may be NULL. */
+    Recipe *locked;     /* What the lock held; may be NULL. */
+    Recipe *recalled;   /* From before an edit, or from -fhone=incremental; may be NULL. */
+    GHashTable *edited; /* The only functions to search, by name; NULL to search everything. */
+    unsigned variants;  /* Of nests, that the search has found. */
+    Recipe *best;       /* May be NULL. */
+    Score score;        /* Of `best`. */
+    Recipe *unscored;   /* Likely better than `best`, but the search ended first; may be NULL. */
 
     /* The outcome. */
     Finalist kept;           /* `locked`, if it beats the baseline. */
@@ -61,8 +65,13 @@ Score unit_shipped_score(const Unit *unit);
  * fingerprint. The caller frees it. */
 char *unit_format_recipe(const Unit *unit, const Recipe *recipe, GStrv bodies);
 
+/* Which unit it is in the store, whatever its code. */
+Hash identity_slot(const Identity *identity);
+
 /* The store keeps the latest recording of each unit, for `hone explain`. */
 bool unit_save(const Unit *unit, Store *store, GError **error);
 
-/* Writes the bitcode into `folder`. NULL if the store does not have this entry's unit. */
-Unit *unit_restore(Store *store, const Entry *entry, const char *lock_path, const char *folder);
+/* Each writes the bitcode into `folder`. NULL if the store does not have the unit. */
+Unit *unit_restore(Store *store, Hash slot, Hash code, const char *lock_path, const char *folder);
+Unit *unit_restore_entry(Store *store, const Entry *entry, const char *lock_path,
+                         const char *folder);

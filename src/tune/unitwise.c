@@ -6,6 +6,7 @@
 #include "tune/confirm.h"
 #include "tune/explain.h"
 #include "tune/finalists.h"
+#include "tune/retune.h"
 
 #include <signal.h>
 
@@ -66,9 +67,9 @@ Progress unitwise_search(const Pursuit *pursuit, Allowance allowance) {
         if (!pursuit->judge.workload || ((Unit *)project->units->pdata[i])->baseline > 0)
             g_ptr_array_add(largest_first, project->units->pdata[i]);
     g_ptr_array_sort(largest_first, compare_scores);
-    Hunt hunt = {project->prober, &pursuit->judge,    largest_first, &options->bounds,
-                 pursuit->method, options->seed,      options->jobs, options->watcher,
-                 project->start,  pursuit->milestones};
+    Hunt hunt = {project->prober, &pursuit->judge,     largest_first,     &options->bounds,
+                 pursuit->method, options->seed,       options->jobs,     options->watcher,
+                 project->start,  pursuit->milestones, options->knowledge};
     hunt.progress.deadline = pursuit->deadline;
     g_mutex_init(&hunt.mutex);
     project->prober->deadline = allowance.deadline;
@@ -78,7 +79,8 @@ Progress unitwise_search(const Pursuit *pursuit, Allowance allowance) {
     return hunt.progress;
 }
 
-static Allowance plan_budget(const Pursuit *pursuit, double *budget) {
+/* `share` is the part of the code that is to be searched. */
+static Allowance plan_budget(const Pursuit *pursuit, double share, double *budget) {
     const Project *project = pursuit->project;
     double compile = 0;
     double longest = 0;
@@ -92,7 +94,8 @@ static Allowance plan_budget(const Pursuit *pursuit, double *budget) {
     double running = pursuit->judge.workload ? workload_seconds(pursuit->judge.workload) : 0;
     double trial = budget_for_trial(project) + MEASURING_RUNS * running +
                    MEASURING_COMPILES * MAX(compile, longest);
-    return budget_plan(project, trials * trial, DEFAULT_COMPILES * (compile + running), budget);
+    return budget_plan(project, trials * trial, DEFAULT_COMPILES * (compile + running), share,
+                       budget);
 }
 
 /* `hone explain` cannot run the program, so it gets its scores from the store. */
@@ -110,7 +113,9 @@ static bool run_phases(Pursuit *pursuit, TuneResult *result, GError **error) {
     if (!unitwise_open(pursuit, error))
         return false;
     bool has_run = pursuit->judge.workload != NULL;
-    Allowance allowance = plan_budget(pursuit, &result->budget);
+    double share = retune_plan(project);
+    result->is_partial = share < 1;
+    Allowance allowance = plan_budget(pursuit, share, &result->budget);
     double weighing = has_run ? WEIGHING_SHARE * MAX(allowance.deadline - clock_now(), 0) : 0;
     allowance.deadline -= weighing;
     pursuit->deadline = result->budget > 0 ? project->start + result->budget : 0;
@@ -131,7 +136,7 @@ static bool run_phases(Pursuit *pursuit, TuneResult *result, GError **error) {
     }
     if (has_run && !result->interrupted)
         weigh_steps(pursuit, weighing);
-    return confirm(&confirmation, error);
+    return confirm(&confirmation, error) && retune_remember(project, error);
 }
 
 bool unitwise_tune(Project *project, const Method *method, TuneResult *result, GError **error) {

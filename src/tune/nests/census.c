@@ -20,9 +20,10 @@ typedef struct {
 /* The user's own flags may ask for no debug information, so the front end runs once more. */
 static void find_lines(const Project *project, const Unit *unit, const GPtrArray *records) {
     g_autofree char *path = g_strdup_printf("%s/lines-%u.bc", project->journal, unit->number);
-    g_autoptr(GPtrArray) placed = stage_front_end_with_lines(unit->job, path)
-                                      ? ask_sightings(project->prober, unit, path)
-                                      : g_ptr_array_new();
+    g_autoptr(GPtrArray) placed =
+        stage_front_end_with(unit->job, "-debug-info-kind=line-tables-only", path)
+            ? ask_sightings(project->prober, unit, path)
+            : g_ptr_array_new();
     FOR_EACH_ITEM (Record, record, records) {
         FOR_EACH_ITEM (Record, other, placed) {
             if (other->name.number == record->name.number &&

@@ -22,7 +22,7 @@ static const unsigned MOST_SPOTS[] = {[SPOT_SITE] = 12, [SPOT_LOOP] = 8, [SPOT_C
 typedef struct {
     Spot spot;
     const Unit *unit;
-} Place;
+} Whereabouts;
 
 static void factor_clear(void *data) {
     Factor *factor = data;
@@ -37,8 +37,8 @@ static void add(const Factors *factors, Factor factor) {
 }
 
 static int compare_places(const void *a, const void *b) {
-    return (((const Place *)a)->spot.heat < ((const Place *)b)->spot.heat) -
-           (((const Place *)a)->spot.heat > ((const Place *)b)->spot.heat);
+    return (((const Whereabouts *)a)->spot.heat < ((const Whereabouts *)b)->spot.heat) -
+           (((const Whereabouts *)a)->spot.heat > ((const Whereabouts *)b)->spot.heat);
 }
 
 typedef struct {
@@ -66,10 +66,10 @@ static bool is_about_code(const Goal *goal) {
 
 static void choose_units(Factors *factors, const GPtrArray *spots) {
     const GPtrArray *units = factors->arena->workshop->project->units;
-    g_autoptr(GArray) by_heat = g_array_new(false, false, sizeof(Place));
+    g_autoptr(GArray) by_heat = g_array_new(false, false, sizeof(Whereabouts));
     for (unsigned i = 0; i < units->len; i++) {
         const GArray *own = spots->pdata[i];
-        Place place = {.unit = units->pdata[i]};
+        Whereabouts place = {.unit = units->pdata[i]};
         for (const Spot *spot = (const Spot *)own->data; spot < (const Spot *)own->data + own->len;
              spot++)
             place.spot.heat += spot->kind == SPOT_FUNCTION ? spot->heat : 0;
@@ -81,12 +81,12 @@ static void choose_units(Factors *factors, const GPtrArray *spots) {
     double left = factors->heat;
     for (unsigned i = 0; i < units->len && (takes_all || left > NEGLIGIBLE_SHARE * factors->heat);
          i++) {
-        g_ptr_array_add(factors->open, (void *)g_array_index(by_heat, Place, i).unit);
-        left -= g_array_index(by_heat, Place, i).spot.heat;
+        g_ptr_array_add(factors->open, (void *)g_array_index(by_heat, Whereabouts, i).unit);
+        left -= g_array_index(by_heat, Whereabouts, i).spot.heat;
     }
 }
 
-static void add_spot(const Factors *factors, const Place *place, double share) {
+static void add_spot(const Factors *factors, const Whereabouts *place, double share) {
     double reach = SPOT_REACH * sqrt(MIN(share, 1));
     if (place->spot.kind == SPOT_SITE)
         add(factors, (Factor){FACTOR_SITE, INLINE_NEVER + 1, reach, 0, place->unit,
@@ -111,20 +111,20 @@ static void add_spots(const Factors *factors, const GPtrArray *spots) {
     g_autoptr(Words) chain = words_new();
     if (goal_has(arena->goal, METER_STACK))
         meter_stack(arena->workshop, arena_specimen(arena, arena->baseline), chain);
-    g_autoptr(GArray) places = g_array_new(false, false, sizeof(Place));
+    g_autoptr(GArray) places = g_array_new(false, false, sizeof(Whereabouts));
     for (unsigned i = 0; i < factors->open->len; i++) {
         const Unit *unit = factors->open->pdata[i];
         const GArray *own = spots->pdata[unit->number];
         for (unsigned j = 0; j < own->len; j++) {
-            Place place = {g_array_index(own, Spot, j), unit};
+            Whereabouts place = {g_array_index(own, Spot, j), unit};
             place.spot.heat += touches_chain(&place.spot, chain) ? factors->heat : 0;
             g_array_append_val(places, place);
         }
     }
     g_array_sort(places, compare_places);
     unsigned taken[G_N_ELEMENTS(MOST_SPOTS)] = {0};
-    for (const Place *place = (const Place *)places->data;
-         place < (const Place *)places->data + places->len; place++)
+    for (const Whereabouts *place = (const Whereabouts *)places->data;
+         place < (const Whereabouts *)places->data + places->len; place++)
         if (place->spot.heat > LEAST_SHARE * factors->heat &&
             taken[place->spot.kind]++ < MOST_SPOTS[place->spot.kind] * (chain->len ? 2 : 1))
             add_spot(factors, place, place->spot.heat / factors->heat);
@@ -142,7 +142,7 @@ static bool has_knob(const Factors *factors, unsigned kind) {
     return has;
 }
 
-static void add_general(const Factors *factors) {
+static void add_pipelines(const Factors *factors) {
     const Unit *hottest = factors->open->pdata[0];
     add(factors, (Factor){FACTOR_PIPELINE, g_strv_length((GStrv)PRIOR_PIPELINES), WIDE_REACH});
     if (factors->profiles->len)
@@ -157,6 +157,9 @@ static void add_general(const Factors *factors) {
     if (step_applies(step_at(retune.kind), &hottest->job->target) && factors->profiles->len)
         add(factors, (Factor){FACTOR_PROCESSOR,
                               parameter_choices(step_at(retune.kind)->parameters) + 1, WIDE_REACH});
+}
+
+static void add_options(const Factors *factors) {
     g_autoptr(Recipe) stock = starts_stock();
     const Parameter *options = step_at(stock->parts[PART_MODULE].genes[0].kind)->parameters;
     for (unsigned i = FIRST_OPTION; i < GENE_PARAMETERS && options[i].name; i++)
@@ -191,8 +194,11 @@ Factors *factors_new(const Arena *arena, const GPtrArray *profiles) {
             add(factors,
                 (Factor){FACTOR_START, 2, START_REACH / sqrt(factors->open->len), .unit = unit});
     }
-    add_general(factors);
-    add_spots(factors, spots);
+    if (!options->bounds.pool.is_stock)
+        add_pipelines(factors);
+    add_options(factors);
+    if (!options->bounds.pool.is_stock)
+        add_spots(factors, spots);
     return factors;
 }
 

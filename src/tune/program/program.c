@@ -82,7 +82,7 @@ static Allowance plan_budget(Plan *plan, double inspecting) {
     Allowance allowance =
         budget_plan(project, reserve,
                     DEFAULT_COMPILES * (compile + (lap > 0 ? 0 : inspecting)) + DEFAULT_RUNS * lap,
-                    &plan->result->budget);
+                    1, &plan->result->budget);
     plan->end = allowance.deadline;
     plan->arena->progress.deadline =
         plan->result->budget > 0 ? project->start + plan->result->budget : 0;
@@ -192,10 +192,10 @@ static bool search(Plan *plan, Allowance allowance, GError **error) {
     g_autoptr(Factors) factors = factors_new(arena, profiles);
     Allowance ranking = {allowance_share(allowance, FUNCTIONS_SHARE).deadline,
                          MIN(allowance.probes, G_MAXINT) * FUNCTIONS_PROBES};
-    if (!factors->starts_alone && (options->runs || options->measure))
+    bool adds_steps = !factors->starts_alone && !options->bounds.pool.is_stock;
+    if (adds_steps && (options->runs || options->measure))
         seeds_search_functions(factors, plan->method, ranking);
-    if (!factors->starts_alone && goal_has(&options->goal, METER_TIME) &&
-        !allowance_is_spent(&for_nests) &&
+    if (adds_steps && goal_has(&options->goal, METER_TIME) && !allowance_is_spent(&for_nests) &&
         !(plan->assessment->nests =
               nests_search(factors, plan->method, allowance, for_nests.deadline, error)))
         return false;

@@ -78,10 +78,6 @@ static void offer(Factors *factors, const Unit *unit, const Recipe *found) {
     }
 }
 
-static void show_nothing(const Progress *progress) {
-    (void)progress;
-}
-
 /* The hunt works on stand-ins, since the units' own `best` are taken. */
 void seeds_search_functions(Factors *factors, const Method *method, Allowance allowance) {
     Project *project = factors->arena->workshop->project;
@@ -106,10 +102,10 @@ void seeds_search_functions(Factors *factors, const Method *method, Allowance al
                  method,
                  project->options->seed,
                  project->options->jobs,
-                 show_nothing,
+                 progress_ignore,
                  project->start,
                  milestones,
-                 HOT_SHARE * factors->heat};
+                 .least = HOT_SHARE * factors->heat};
     g_mutex_init(&hunt.mutex);
     prober->objective = factors->profiles->len ? &objective_proxy : OBJECTIVES[METER_ESTIMATE];
     prober->deadline = allowance.deadline;

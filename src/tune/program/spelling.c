@@ -108,7 +108,8 @@ static Recipe *spell_unit(const Factors *factors, const uint8_t *levels, const U
         return recipe_copy(unit->best);
     if (bounds->pool.letters)
         return NULL;
-    Recipe *recipe = start_from_stock(factors, levels, unit);
+    Recipe *recipe =
+        bounds->pool.is_stock ? starts_stock() : start_from_stock(factors, levels, unit);
     for (unsigned i = 0; levels && i < factors->all->len; i++)
         if (levels[i] && (!factor_at(factors, i)->unit || factor_at(factors, i)->unit == unit))
             set(recipe, factor_at(factors, i), levels[i]);

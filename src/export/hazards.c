@@ -1,0 +1,31 @@
+/* Runs the recipe until the guards have had their say, and looks at their marks. */
+#include "export/hazards.h"
+
+#include "recipe/apply.h"
+#include "recipe/guards.h"
+#include "recipe/tail_calls.h"
+
+bool hazards_find(const Job *job, const char *bitcode, const Recipe *recipe, Hazards *hazards) {
+    /* LLVM's options are those of the whole process. */
+    static GMutex turn;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&turn);
+    g_autoptr(Machine) machine = machine_new(&job->target, NULL);
+    g_auto(LLVMModuleRef) module = machine ? machine_load(machine, bitcode, NULL) : NULL;
+    if (!module)
+        return false;
+    *hazards = (Hazards){guard_finds_bounds(machine, module)};
+    Route route = route_plan(machine, recipe, ROUTE_TO_FUNCTIONS);
+    for (unsigned leg = 0; leg < route.length; leg++)
+        if (!route_run_leg(&route, leg, module, NULL))
+            return false;
+    FOR_EACH_FUNCTION (function, module)
+        hazards->limits_outliner |= attribute_has(function, "nooutline");
+    hazards->has_tail_calls = tail_calls_release(module);
+    return true;
+}
+
+/* codegenprepare copies returns so that calls before them can be tail calls. */
+bool hazards_forbid(Hazards hazards, const char *option) {
+    return (hazards.limits_outliner && g_str_equal(option, "-enable-machine-outliner=always")) ||
+           (hazards.has_tail_calls && g_str_has_prefix(option, "-disable-cgp"));
+}

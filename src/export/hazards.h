@@ -1,0 +1,18 @@
+/* What hone's guards protect in a unit. Stock tools have no guards, so there it must be left alone.
+ */
+#pragma once
+
+#include "recipe/recipe.h"
+#include "toolchain/job.h"
+
+typedef struct {
+    bool has_bounds;      /* See guard_finds_bounds. */
+    bool has_tail_calls;  /* See tail_calls.h. */
+    bool limits_outliner; /* See guard_outlining. */
+} Hazards;
+
+/* False if the bitcode cannot be read, or the recipe fails on it. Thread-safe. */
+bool hazards_find(const Job *job, const char *bitcode, const Recipe *recipe, Hazards *hazards);
+
+/* Of an option for LLVM. */
+bool hazards_forbid(Hazards hazards, const char *option);
