@@ -19,7 +19,8 @@ foreach(fact bindir includedir libdir version)
 endforeach()
 find_library(LLVM_LIBRARY LLVM PATHS ${LLVM_libdir} NO_DEFAULT_PATH REQUIRED)
 
-add_compile_definitions(_GNU_SOURCE HONE_VERSION="${PROJECT_VERSION}"
+string(REGEX MATCH "^[0-9]+" LLVM_major ${LLVM_version})
+add_compile_definitions(_GNU_SOURCE HONE_LLVM_MAJOR=${LLVM_major} HONE_VERSION="${PROJECT_VERSION}"
                         HONE_LLVM_BIN="${LLVM_bindir}" HONE_LLVM_VERSION="${LLVM_version}")
 # Table rows leave out their trailing fields on purpose.
 add_compile_options(-Wall -Wextra -Wconversion -Werror -Wno-missing-field-initializers)
@@ -29,6 +30,7 @@ add_link_options(LINKER:--as-needed)
 if(HONE_SANITIZE)
   # As in GLib, a destructor is called through GDestroyNotify whatever pointer it takes.
   add_compile_options(-fsanitize=address,undefined -fno-sanitize=function -fno-sanitize-recover=all)
+  add_compile_options(-fsanitize=fuzzer-no-link)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
@@ -66,12 +68,17 @@ target_link_libraries(hone-cc PRIVATE core)
 add_custom_command(TARGET hone-cc POST_BUILD
                    COMMAND ${CMAKE_COMMAND} -E create_symlink hone-cc hone-c++
                    COMMAND ${CMAKE_COMMAND} -E create_symlink hone-cc hone-fc
-
                    WORKING_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+
+include(packaging/install.cmake)
 
 if(HONE_TESTS)
   pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+  add_library(planted MODULE EXCLUDE_FROM_ALL tests/planted/planted.c)
+  set_target_properties(planted PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests)
+  target_include_directories(planted SYSTEM PRIVATE ${LLVM_includedir})
   add_custom_target(test-programs)
+  add_dependencies(test-programs planted)
   file(GLOB TEST_SOURCES CONFIGURE_DEPENDS tests/unit/*.c tests/tools/*.c)
   foreach(source ${TEST_SOURCES})
     get_filename_component(name ${source} NAME_WE)
@@ -80,4 +87,8 @@ if(HONE_TESTS)
     target_link_libraries(${name} PRIVATE engine PkgConfig::CMOCKA)
     add_dependencies(test-programs ${name})
   endforeach()
+  add_executable(fuzz_parsers EXCLUDE_FROM_ALL tests/fuzz/parsers.c)
+  set_target_properties(fuzz_parsers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests)
+  target_link_libraries(fuzz_parsers PRIVATE engine -fsanitize=fuzzer)
+  add_dependencies(test-programs fuzz_parsers)
 endif()

@@ -6,9 +6,13 @@ CONFIGURE := CC=clang-22 cmake -G Ninja -DCMAKE_BUILD_TYPE=RelWithDebInfo
 INSTALL_PACKAGES := tools/install-packages
 C_FILES = $(shell find src tests bench examples -name '*.[ch]')
 
-.PHONY: all demo test lint format bench-size bench-size-short bench-memory bench-search \
-	bench-search-short bench-auto bench-speed bench-speed-short bench-blas bench-blas-exact \
-	bench-blas-short bench-learn bench-learn-short model campaign campaign-classic clean
+PREFIX := /usr/local
+FUZZ_SECONDS := 300
+
+.PHONY: all demo manual install deb test sanitized fuzz lint format bench-size bench-size-short \
+	bench-memory bench-search bench-search-short bench-auto bench-speed bench-speed-short bench-blas \
+	bench-blas-exact bench-blas-short bench-learn bench-learn-short model campaign campaign-short \
+	campaign-classic clean
 .NOTPARALLEL:
 
 all: build/build.ninja
@@ -23,11 +27,36 @@ demo: all
 	rm -rf build/demo && cp -r examples/convert build/demo
 	cd build/demo && ../bin/hone tune --for size --check 'make test' --budget 1m --lock hone.lock -- make
 
-test: lint
-	ninja -C build all test-programs
+manual: all
+	@$(INSTALL_PACKAGES) install
+	ninja -C build manual
+
+install: manual
+	DESTDIR='$(DESTDIR)' cmake --install build --prefix '$(PREFIX)'
+
+deb: manual
+	@$(INSTALL_PACKAGES) deb
+	cd build && cpack
+
+test: lint sanitized build/cctools
+	@$(INSTALL_PACKAGES) install deb
+	ninja -C build all test-programs manual
+	$(PYTHON) -m pytest -q -n auto tests
+
+sanitized: all
+	@$(INSTALL_PACKAGES) test
 	$(CONFIGURE) -S . -B build/sanitize -DHONE_TESTS=ON -DHONE_SANITIZE=ON >/dev/null
 	ninja -C build/sanitize all test-programs
-	$(PYTHON) -m pytest -q -n auto tests
+
+# For the tests of clusters, which are skipped on a machine without micromamba.
+build/cctools:
+	if command -v micromamba; then \
+		micromamba create -y -q -p "$$PWD/$@" --override-channels -c conda-forge ndcctools; fi
+
+fuzz: sanitized
+	mkdir -p build/corpus
+	build/sanitize/tests/fuzz_parsers -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=build/ \
+		build/corpus tests/fuzz/seeds
 
 lint: all
 	@$(INSTALL_PACKAGES) lint test cross
@@ -76,7 +105,12 @@ bench-auto: all
 campaign: all
 	@$(INSTALL_PACKAGES) cross bench
 	$(PYTHON) bench/campaign.py
+	$(PYTHON) bench/promises.py
 	$(PYTHON) bench/nests.py
+
+campaign-short: all
+	@$(INSTALL_PACKAGES) cross bench
+	$(PYTHON) bench/campaign.py --rounds 1 --scale 0.3 --suites csmith torture c++ fortran
 
 campaign-classic: all
 	@$(INSTALL_PACKAGES) cross bench

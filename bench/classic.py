@@ -18,13 +18,14 @@ from os import cpu_count
 from pathlib import Path
 from typing import Optional
 
-import campaign
 import papers
+import suites
 from platforms import CLANG, ROOT
 
 BIN = ROOT / "build" / "bin"
 LETTERS = "acdglmnoprstuvxyz"
 LENGTHS = [3, 6, 10, 10, 16]
+TUNED_SECONDS = 20
 
 
 def output_of(build: list[str], run: str, folder: Path, seconds: int) -> Optional[bytes]:
@@ -53,20 +54,20 @@ def try_program(build: list[str], run: str, folder: Path, count: int, seed: int)
         print("FAILED:", shlex.join([*build, f"-fhone=classic:{attempt['rejected_sequence']}"]),
               flush=True)
     shipped = [*build, "-g", f"-fhone=classic:{''.join(chance.choices(LETTERS, k=length))}"]
-    expected = output_of(build, run, folder, campaign.TUNED_SECONDS)
-    agrees = output_of(shipped, run, folder, campaign.TUNED_SECONDS) == expected
+    expected = output_of(build, run, folder, TUNED_SECONDS)
+    agrees = output_of(shipped, run, folder, TUNED_SECONDS) == expected
     tally["passed" if agrees else "failed"] += 1
     if not agrees:
         print("FAILED:", shlex.join(shipped), flush=True)
     return tally
 
 
-def try_case(case: campaign.Case, count: int, seed: int) -> Counter[str]:
+def try_case(case: suites.Case, count: int, seed: int) -> Counter[str]:
     arguments = ["-w", *case.arguments, "-lm", "-o", "program"]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         outputs = [output_of([CLANG, level, *arguments], "./program", folder,
-                             campaign.PLAIN_SECONDS) for level in ("-O0", "-O2")]
+                             case.seconds) for level in ("-O0", "-O2")]
         if outputs[0] is None or outputs[0] != outputs[1]:
             return Counter(skipped=1)
         return try_program([str(BIN / "hone-cc"), "-O2", *arguments], "./program", folder, count,
@@ -88,7 +89,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("-j", type=int, default=cpu_count())
     options = parser.parse_args()
-    campaign.WORK.mkdir(parents=True, exist_ok=True)
+    suites.WORK.mkdir(parents=True, exist_ok=True)
     seeds = range(options.seed * 100000, sys.maxsize)
     failed = 0
     with ThreadPoolExecutor(options.j) as pool:
@@ -101,7 +102,7 @@ def main() -> int:
                                    papers.PROGRAMS.values(), seeds)
             else:
                 tallies = pool.map(lambda case, seed: try_case(case, options.sequences, seed),
-                                   campaign.SUITES[suite](count, options.seed), seeds)
+                                   suites.SUITES[suite](count, options.seed), seeds)
             tally: Counter[str] = sum(tallies, Counter())
             print(f"{suite}: {tally['passed']} sequences agree, {tally['failed']} differ "
                   f"({tally['skipped']} programs skipped: clang's own build fails or is slow)",

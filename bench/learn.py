@@ -18,7 +18,7 @@ from size import BIN, PLAIN_RUNS, build, saving, timed
 WORK = ROOT / "build" / "bench-learn"
 EVERY = {**TRAINING, **PROGRAMS}
 BUILDS = 20
-FRACTIONS = [1 / 8, 1 / 4, 1 / 2]
+FRACTIONS = [1 / 4, 1 / 2]
 USES = ["starts", "weights", "pruning", "surrogate"]
 DEFINITION = re.compile(r"^\w[^;{}#=]*\)\s*\{", re.MULTILINE)
 
@@ -39,8 +39,11 @@ class Case:
     def flags(self) -> str:
         return f"-Oz {TARGETS[self.target].clang}"
 
-    def fresh(self, sources: Path | None = None) -> Path:
-        return EVERY[self.name].prepare(WORK / self.target / self.name, sources)
+    def folder(self, purpose: str) -> Path:
+        return WORK / purpose / self.target / self.name
+
+    def fresh(self, sources: Path | None = None, purpose: str = "scratch") -> Path:
+        return EVERY[self.name].prepare(self.folder(purpose), sources)
 
     def build(self, folder: Path, compiler: str) -> Outcome:
         return Outcome(*build(folder, EVERY[self.name].objects, f"{compiler} {self.flags}"))
@@ -64,7 +67,7 @@ def plain(case: Case) -> Outcome:
 
 @cache
 def tuned(case: Case, *options: str) -> Outcome:
-    return case.tune_in(case.fresh(), *options)
+    return case.tune_in(case.fresh(purpose="scratch" if options else "tuned"), *options)
 
 
 def cold(case: Case) -> Outcome:
@@ -94,7 +97,8 @@ def measure_quick(cases: list[Case]) -> None:
 
 def measure_auto(cases: list[Case]) -> None:
     print_row("no model", {case: cold(case) for case in cases})
-    print_row("no model, 1/4 of that", {case: within(case, 1 / 4, "--model=none") for case in cases})
+    print_row("no model, 1/4 of that",
+              {case: within(case, 1 / 4, "--model=none") for case in cases})
     for fraction in FRACTIONS:
         print_row(f"model, 1/{1 / fraction:.0f} of that",
                   {case: within(case, fraction) for case in cases})
@@ -102,14 +106,16 @@ def measure_auto(cases: list[Case]) -> None:
 
 
 def measure_ablation(cases: list[Case]) -> None:
-    for uses in [[], *([use] for use in USES), *(USES[:i] + USES[i + 1:] for i in range(4)), USES]:
+    alone, without = [[use] for use in USES], [USES[:i] + USES[i + 1:] for i in range(len(USES))]
+    for uses in [USES[:0], *alone, *without, USES]:
         search = "--search=auto:" + ",".join(f"{use}={use in uses:d}" for use in USES)
-        print_row(" ".join(uses) or "nothing", {case: within(case, 1 / 4, search) for case in cases})
+        print_row(" ".join(uses) or "nothing",
+                  {case: within(case, 1 / 4, search) for case in cases})
 
 
 def measure_incremental(cases: list[Case]) -> None:
     """Its processor time is that of the mean build."""
-    folders = {case: case.fresh() for case in cases}
+    folders = {case: case.fresh(purpose="incremental") for case in cases}
     cpu = dict.fromkeys(cases, 0.0)
     for count in range(1, BUILDS + 1):
         last = {}
@@ -121,6 +127,17 @@ def measure_incremental(cases: list[Case]) -> None:
             reached = print_row(f"-fhone=incremental, build {count}", last)
     full = print_row("hone tune", {case: tuned(case) for case in cases})
     print(f"After {BUILDS} builds: {100 * reached / full:.0f}% of its gain.")
+
+
+def measure_export(cases: list[Case]) -> None:
+    files = {}
+    for case in cases:
+        tuned(case)
+        report, _ = timed([str(BIN / "hone"), "export", "--json"], case.folder("tuned"))
+        files[case] = json.loads(report)["files"]
+    for label, field in (("export, flags alone", "flags_score"), ("export, with opt", "score")):
+        print_row(label, {case: Outcome([file[field] for file in found], 0)
+                          for case, found in files.items()})
 
 
 def edit_one_function(case: Case, folder: Path, sources: Path) -> None:
@@ -157,7 +174,8 @@ def measure_retuning(cases: list[Case]) -> None:
 
 
 PARTS = {"quick": measure_quick, "auto": measure_auto, "incremental": measure_incremental,
-         "retuning": measure_retuning, "ablation": measure_ablation}
+         "export": measure_export, "retuning": measure_retuning,
+         "ablation": measure_ablation}
 
 
 def main() -> None:
@@ -167,6 +185,7 @@ def main() -> None:
     parser.add_argument("--programs", nargs="+", choices=EVERY,
                         default=[name for name in PROGRAMS if name not in TRAINING])
     options = parser.parse_args()
+    os.environ["MAKEFLAGS"] = f"-j{os.cpu_count()}"
     print("Savings are geometric means over files, and processor time is in plain builds.")
     for target in options.targets:
         print(f"\n{target:34}{''.join(f'{name:>9}' for name in options.programs)}{'all':>9}"

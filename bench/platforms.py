@@ -28,7 +28,7 @@ class Platform:
     def link_flags(self, folder: Path) -> list[str]:
         """What follows the objects on a link line. Compiles the runtime into `folder`."""
         if not self.gcc:
-            return ["-lm"]
+            return ["-lm", *(["-static", "-fuse-ld=lld"] if self.emulator else [])]
         runtime = folder / f"runtime-{self.emulator}.o"
         subprocess.run([CLANG, *self.compile_flags(), "-Oz", "-c", "-o", runtime,
                         ROOT / "bench" / "runtime" / "linux.c"], check=True)
@@ -44,3 +44,9 @@ PLATFORMS = {
     "rv32": Platform("--target=riscv32-unknown-elf -march=rv32imac",
                      "riscv64-unknown-elf-gcc -march=rv32imac -mabi=ilp32", "qemu-riscv32"),
 }
+
+# With Linux's libraries. Whether clang fuses a product on these depends on how it optimises.
+HOSTED = {name: Platform(f"--target={triple} -ffp-contract=off", emulator=emulator)
+          for name, triple, emulator in [("aarch64", "aarch64-linux-gnu", "qemu-aarch64"),
+                                         ("armhf", "arm-linux-gnueabihf", "qemu-arm"),
+                                         ("rv64", "riscv64-linux-gnu", "qemu-riscv64")]}

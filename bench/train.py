@@ -39,7 +39,7 @@ def main() -> None:
         for name in TRAINING:
             tune(name, target, ["--model=none", *hone_options,
                                 f"--probes={PROBES_PER_FILE * len(TRAINING[name].objects)}"])
-    subprocess.run([HONE, "learn", f"--output={MODEL}",
+    subprocess.run([HONE, "learn", "--no-folds", f"--output={MODEL}",
                     *(WORK / target / name for target in FLAGS for name in TRAINING)], check=True)
 
 

@@ -97,7 +97,8 @@ def test_a_model_brings_no_untrusted_step(project):
 
 def test_the_default_model_knows_four_families():
     model = (ROOT / "src" / "knowledge" / "default.model").read_text()
-    assert sorted(re.findall(r"^expert size (\w+)", model, re.M)) == ["aarch64", "arm", "riscv", "x86"]
+    families = re.findall(r"^expert size (\w+)", model, re.M)
+    assert sorted(families) == ["aarch64", "arm", "riscv", "x86"]
 
 
 def test_quick_is_smaller_right_and_repeatable(project, tmp_path):
@@ -177,7 +178,7 @@ def test_incremental_shares_its_store(project):
     assert inner.size("f7.o") <= reached < size_after(inner, CLANG, "f7.c")
     shutil.rmtree(project.root / ".hone")
     project.write(".hone/store.db", "damaged" * 100)
-    assert "the store in" in inner.run(f"{INCREMENTAL} -Oz -c f0.c", status=1).stderr
+    assert "the store in" in inner.run(f"{INCREMENTAL} -Oz -c f0.c").stderr
 
 
 def plans(project):

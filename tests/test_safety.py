@@ -1,10 +1,12 @@
 """No recipe of the default pool may change what a program or its flags mean."""
 
+import re
 import sys
 
 import pytest
 
 from harness import CLANG, PROGRAMS, ROOT, run
+from promises import broken_promises
 
 
 @pytest.mark.parametrize("name, flags, seeds", [
@@ -25,9 +27,14 @@ def test_random_recipes_keep_the_meaning(name, flags, seeds, tmp_path):
 
 
 def test_a_slice_of_the_campaign():
-    report = run([sys.executable, ROOT / "bench" / "campaign.py", "--csmith", "5", "--torture", "0",
-                  "--real", "0", "--recipes", "2", "-j", "1"]).stdout
-    assert report.count(" 0 differ") == 3 and ": 0 pairs" not in report
+    report = run([sys.executable, ROOT / "bench" / "campaign.py", "--suites", "csmith",
+                  "--rounds=1", "--scale=0.2", "-j1"]).stdout
+    assert " 0 differ" in report and len(re.findall(r"^\S+ +[1-9]\d*$", report, re.M)) == 6
+
+
+@pytest.mark.parametrize("seed", [*range(6), 53])
+def test_flags_and_attributes_keep_their_promises(seed):
+    assert broken_promises(seed) == []
 
 
 FORTIFIED = """

@@ -9,3 +9,9 @@ from harness import BUILD, ROOT, SANITIZED, run
 @pytest.mark.parametrize("name", sorted(path.stem for path in ROOT.glob("tests/unit/test_*.c")))
 def test_unit(name, build):
     assert "PASSED" in run([build / "tests" / name], ROOT).stderr
+
+
+def test_a_slice_of_fuzzing(tmp_path):
+    report = run([SANITIZED / "tests" / "fuzz_parsers", "-seed=1", "-runs=20000", tmp_path,
+                  ROOT / "tests" / "fuzz" / "seeds"], tmp_path).stderr
+    assert "Done 20000 runs" in report

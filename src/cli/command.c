@@ -60,7 +60,26 @@ bool command_parse(const Subcommand *command, const char *const *argv, const GOp
            fail(error, ERROR_USAGE, "-j must be from 1 to %d", MOST_JOBS);
 }
 
+bool options_read_number(const char *option, const char *text, uint64_t least, uint64_t most,
+                         uint64_t *number, GError **error) {
+    return !text || g_ascii_string_to_unsigned(text, 10, least, most, number, NULL) ||
+           fail(error, ERROR_USAGE, "%s '%s' is not a whole number from %" PRIu64 " to %" PRIu64,
+                option, text, least, most);
+}
+
 static GPtrArray *choose_entries(const Lock *lock, GStrv sources, GError **error) {
+    unsigned other = 0;
+    for (unsigned i = lock->entries->len; i-- > 0;) {
+        if (((const Entry *)lock->entries->pdata[i])->other_llvm) {
+            other = ((const Entry *)lock->entries->pdata[i])->other_llvm;
+            g_ptr_array_remove_index(lock->entries, i);
+        }
+    }
+    if (other && lock->entries->len == 0) {
+        fail(error, ERROR_FAILED, "%s was tuned with LLVM %u, and this hone has %d; tune again",
+             lock->path, other, HONE_LLVM_MAJOR);
+        return NULL;
+    }
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
     if (!sources)
         g_ptr_array_extend(entries, lock->entries, NULL, NULL);

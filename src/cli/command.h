@@ -13,7 +13,15 @@ typedef struct {
 } Subcommand;
 
 extern const Subcommand command_tune, command_study, command_explain, command_report, command_list,
-    command_learn, command_export, command_worker, command_apply, command_flatten;
+    command_learn, command_export, command_isolate, command_sentry, command_worker, command_apply,
+    command_flatten;
+
+#define TEXT_OPTION(name, letter, field, help, value)                                              \
+    {name, letter, 0, G_OPTION_ARG_FILENAME, (void *)&(field), help, value}
+
+/* One that may be repeated. */
+#define LIST_OPTION(name, field, help, value)                                                      \
+    {name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&(field), help, value}
 
 /* The options of more than one command. */
 typedef struct {
@@ -31,6 +39,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Common, common_clear)
  */
 bool command_parse(const Subcommand *command, const char *const *argv, const GOptionEntry *entries,
                    Common *common, GError **error);
+
+/* Leaves *number alone if `text` is NULL. */
+bool options_read_number(const char *option, const char *text, uint64_t least, uint64_t most,
+                         uint64_t *number, GError **error);
 
 /* Reads the lock into *lock, and returns an array that borrows the entries for the operands, or all
  * of them. Afterwards signals only ask the work to stop. */

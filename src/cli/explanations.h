@@ -2,7 +2,7 @@
 #pragma once
 
 #include "support/json.h"
-#include "tune/explain.h"
+#include "tune/hunt/explain.h"
 
 /* An array with an object for each. */
 json_t *explanations_describe(const GPtrArray *explanations);

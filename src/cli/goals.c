@@ -5,14 +5,6 @@ static bool has_empty(GStrv texts) {
     return texts && g_strv_contains((const char *const *)texts, "");
 }
 
-static bool read_tolerance(const char *text, double *tolerance, GError **error) {
-    char *end = NULL;
-    *tolerance = text ? g_ascii_strtod(text, &end) : (double)NAN;
-    return !text || (*text && !*end && *tolerance >= 0 && *tolerance < 1) ||
-           fail(error, ERROR_USAGE, "--tolerance '%s' is not a number from 0 up to 1, such as 1e-6",
-                text);
-}
-
 static bool check_commands(const Typed *typed, const Goal *goal, GError **error) {
     bool takes_run = goal_needs_run(goal) || goal_has(goal, METER_COMMAND);
     if (has_empty(typed->runs) || (goal_needs_run(goal) && !typed->runs))
@@ -49,10 +41,9 @@ bool goals_read(const Typed *typed, Options *options, GError **error) {
     options->is_unitwise =
         options->objective && goal->meter_count == 1 && !typed->limits && !typed->validations;
     options->bounds.is_for_size = options->objective == OBJECTIVES[METER_SIZE];
-    options->runs = (const char *const *)typed->runs;
+
     options->validations = (const char *const *)typed->validations;
-    options->outputs = (const char *const *)typed->outputs;
+
     options->measure = typed->measure;
-    return check_commands(typed, goal, error) &&
-           read_tolerance(typed->tolerance, &options->tolerance, error);
+    return check_commands(typed, goal, error);
 }

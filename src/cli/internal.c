@@ -5,8 +5,9 @@
 #include "recipe/handoff.h"
 #include "recipe/replay.h"
 #include "tune/offhand/offhand.h"
-#include "tune/protocol.h"
-#include "tune/serve.h"
+#include "tune/project/leftovers.h"
+#include "tune/workers/protocol.h"
+#include "tune/workers/serve.h"
 
 static bool run_worker(const char *const *argv, GError **error) {
     (void)argv, (void)error;
@@ -21,7 +22,10 @@ static bool run_apply(const char *const *argv, GError **error) {
         return fail(error, ERROR_USAGE, "only hone's drivers run this command");
     Handoff handoff = {job, argv[STEM], argv[MODE], argv[LOCK], argv[SOURCE]};
     bool is_offhand = word_matches(handoff.mode, MODE_QUICK " " MODE_INCREMENTAL);
-    g_autoptr(Recipe) recipe = is_offhand ? offhand_choose(&handoff, error) : NULL;
+    g_autofree char *remark = NULL;
+    g_autoptr(Recipe) recipe = is_offhand ? offhand_choose(&handoff, &remark, error) : NULL;
+    if (remark)
+        (void)fprintf(stderr, HANDOFF_REMARK "%s\n", remark);
     handoff.recipe = recipe;
     return (recipe || !is_offhand) && replay_run(&handoff, error);
 }
@@ -33,6 +37,13 @@ static bool run_flatten(const char *const *argv, GError **error) {
     return true;
 }
 
+static bool run_sentry(const char *const *argv, GError **error) {
+    if (argv[1])
+        sentry_serve(argv[1]);
+    return argv[1] || fail(error, ERROR_USAGE, "only hone runs this command");
+}
+
+const Subcommand command_sentry = {SENTRY_COMMAND, .run = run_sentry};
 const Subcommand command_flatten = {FLATTEN_COMMAND, .run = run_flatten};
 const Subcommand command_worker = {WORKER_COMMAND, .run = run_worker};
 const Subcommand command_apply = {HANDOFF_COMMAND, .run = run_apply};

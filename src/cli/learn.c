@@ -21,8 +21,10 @@ static void print_share(const char *before, const json_t *object, const char *ke
 
 static void print_kept(const json_t *found, const char *key) {
     print_share("keeps ", json_object_get(found, "kept"), key);
-    print_share(" of the full gain, and on other projects ",
-                json_object_get(found, "kept_held_out"), key);
+    const json_t *held = json_object_get(found, "kept_held_out");
+    (void)fputs(" of the full gain", stdout);
+    if (json_is_number(json_object_get(held, key)))
+        print_share(", and on other projects ", held, key);
     puts(".");
 }
 
@@ -124,15 +126,22 @@ static bool add_store(const char *typed, Words *locks, GError **error) {
 static bool run(const char *const *argv, GError **error) {
     g_auto(Common) common = {0};
     g_autofree char *output = NULL, *best = NULL, *tried = NULL;
+    g_auto(ClusterTyped) typed_cluster = {0};
+    Cluster cluster;
+    gboolean skips_folds = false;
     const GOptionEntry entries[] = {
         TEXT_OPTION("output", 'o', output, "The model (default: " USUAL_OUTPUT ")", "FILE"),
         TEXT_OPTION("best", 0, best, "Recipes to keep (default: 5)", "K"),
         TEXT_OPTION("candidates", 0, tried, "Winners to try on all the code (default: 64)", "N"),
+        {"no-folds", 0, 0, G_OPTION_ARG_NONE, &skips_folds,
+         "Do not cross-validate the recipes: the same model, sooner"},
+        CLUSTER_OPTIONS(typed_cluster),
         {0}};
     uint64_t count = USUAL_COUNT, candidates = USUAL_CANDIDATES;
     if (!command_parse(&command_learn, argv, entries, &common, error) ||
         !options_read_number("--best", best, 1, MOST_RECIPES / 2, &count, error) ||
-        !options_read_number("--candidates", tried, 1, MOST_CANDIDATES, &candidates, error))
+        !options_read_number("--candidates", tried, 1, MOST_CANDIDATES, &candidates, error) ||
+        !cluster_read(&typed_cluster, &cluster, error))
         return false;
     if (common.rest)
         return fail(error, ERROR_USAGE, "this command takes no build");
@@ -147,10 +156,18 @@ static bool run(const char *const *argv, GError **error) {
         if (!add_store(*typed, locks, error))
             return false;
     interrupt_install();
+    Lesson lesson = {locks,
+                     (unsigned)count,
+                     (unsigned)candidates,
+                     (unsigned)common.jobs,
+                     terminal_show_progress,
+                     cluster,
+                     common.lock,
+                     skips_folds};
+    if (cluster.errand)
+        return learn_serve(&lesson, error);
     g_autoptr(Knowledge) knowledge = knowledge_new();
-    json_auto_t *report = learn(&(Lesson){locks, (unsigned)count, (unsigned)candidates,
-                                          (unsigned)common.jobs, terminal_show_progress},
-                                knowledge, error);
+    json_auto_t *report = learn(&lesson, knowledge, error);
     terminal_clear_progress();
     g_autofree char *text = knowledge_format(knowledge);
     if (!report || !g_file_set_contents(path, text, -1, error))

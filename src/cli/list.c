@@ -51,9 +51,8 @@ static void list_passes(json_t *rows) {
         json_object_update_new(
             row, json_pack("{ss ss ss so so}", "scope",
                            step->scope == SCOPE_MODULE ? "module" : "function", "tier",
-                           tier_name(step->tier), "origin",
-                           step->run_function || step->run_module ? "hone" : "LLVM", "targets",
-                           json_families(step->families), "parameters", parameters));
+                           tier_name(step->tier), "origin", step_is_ours(step) ? "hone" : "LLVM",
+                           "targets", json_families(step->families), "parameters", parameters));
     }
 }
 

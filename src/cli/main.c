@@ -10,9 +10,10 @@
 
 enum { EXIT_USAGE = 2 };
 
-static const Subcommand *const COMMANDS[] = {
-    &command_tune,   &command_explain, &command_study,  &command_report, &command_learn,
-    &command_export, &command_list,    &command_worker, &command_apply,  &command_flatten};
+static const Subcommand *const COMMANDS[] = {&command_tune,   &command_explain, &command_study,
+                                             &command_report, &command_learn,   &command_isolate,
+                                             &command_export, &command_list,    &command_sentry,
+                                             &command_worker, &command_apply,   &command_flatten};
 
 static void print_help(FILE *stream) {
     (void)fputs("hone finds the passes, order and parameters that suit one program, and replays "

@@ -29,10 +29,12 @@ void typed_clear(Typed *typed) {
         g_strfreev(lists[i]);
     g_clear_pointer(&typed->search_names, g_ptr_array_unref);
     g_clear_pointer(&typed->methods, g_array_unref);
+    g_clear_pointer(&typed->argv, g_ptr_array_unref);
+    cluster_typed_clear(&typed->cluster);
     common_clear(&typed->common);
 }
 
-static bool read_budget(const char *text, double *seconds, GError **error) {
+bool options_read_time(const char *option, const char *text, double *seconds, GError **error) {
     if (!text)
         return true;
     char *suffix;
@@ -41,15 +43,16 @@ static bool read_budget(const char *text, double *seconds, GError **error) {
         if (g_str_equal(suffix, TIME_UNITS[i].suffix))
             *seconds = number * TIME_UNITS[i].seconds;
     return (*seconds > 0 && *seconds <= LONGEST_BUDGET) ||
-           fail(error, ERROR_USAGE, "--budget '%s' is not a time like 90s, 10m or 2h, up to 1000h",
-                text);
+           fail(error, ERROR_USAGE, "%s '%s' is not a time like 90s, 10m or 2h, up to 1000h",
+                option, text);
 }
 
-bool options_read_number(const char *option, const char *text, uint64_t least, uint64_t most,
-                         uint64_t *number, GError **error) {
-    return !text || g_ascii_string_to_unsigned(text, 10, least, most, number, NULL) ||
-           fail(error, ERROR_USAGE, "%s '%s' is not a whole number from %" PRIu64 " to %" PRIu64,
-                option, text, least, most);
+static bool read_tolerance(const char *text, double *tolerance, GError **error) {
+    char *end = NULL;
+    *tolerance = text ? g_ascii_strtod(text, &end) : (double)NAN;
+    return !text || (*text && !*end && *tolerance >= 0 && *tolerance < 1) ||
+           fail(error, ERROR_USAGE, "--tolerance '%s' is not a number from 0 up to 1, such as 1e-6",
+                text);
 }
 
 /* A comma parts two searches, unless a setting follows it. */
@@ -96,11 +99,10 @@ static bool check_build(const Options *options, GError **error) {
            fail(error, ERROR_USAGE, "a run needs a build command that links the program, not -p");
 }
 
-static GArray *list_entries(Typed *typed, Defaults defaults, const char *pool_help,
-                            const char *search_help) {
+/* `more` may be NULL. */
+static bool parse(const Subcommand *command, const char *const *argv, const GOptionEntry *first,
+                  const GOptionEntry *more, Typed *typed, Options *options, GError **error) {
     const GOptionEntry shared[] = {
-        TEXT_OPTION("for", 0, typed->objective, "What to minimise; see `hone list objectives`",
-                    "OBJECTIVE"),
         LIST_OPTION("run", typed->runs, "A shell command that runs the program; may repeat", "CMD"),
         LIST_OPTION("output", typed->outputs,
                     "A file that a run writes, which must match the baseline's", "FILE"),
@@ -109,6 +111,51 @@ static GArray *list_entries(Typed *typed, Defaults defaults, const char *pool_he
         TEXT_OPTION("build-path", 'p', typed->database,
                     "Read DIR/compile_commands.json; run no build", "DIR"),
         TEXT_OPTION("budget", 0, typed->budget, "Wall time for everything: 90s, 10m, 2h", "TIME"),
+        {0}};
+    const GOptionEntry *const lists[] = {first, more, shared};
+    g_autoptr(GArray) entries = g_array_new(true, true, sizeof(GOptionEntry));
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (const GOptionEntry *entry = lists[i]; entry && entry->long_name; entry++)
+            g_array_append_vals(entries, entry, 1);
+    const Common *common = &typed->common;
+    if (!command_parse(command, argv, (const GOptionEntry *)entries->data, &typed->common, error))
+        return false;
+    words_add_all(typed->argv = words_split(command->name), argv + 1);
+    *options = (Options){.command = common->rest && *common->rest ? common->rest : NULL,
+                         .database = typed->database,
+                         .check = typed->check,
+                         .runs = (const char *const *)typed->runs,
+                         .outputs = (const char *const *)typed->outputs,
+                         .lock_path = common->lock,
+                         .jobs = (unsigned)common->jobs,
+                         .watcher = terminal_show_progress,
+                         .argv = words_of(typed->argv)};
+    /* A script starts its background jobs deaf to SIGINT, but may well send it to end a search. */
+    (void)signal(SIGINT, SIG_DFL);
+    interrupt_install();
+    return options_read_time("--budget", typed->budget, &options->budget, error) &&
+           read_tolerance(typed->tolerance, &options->tolerance, error);
+}
+
+bool options_parse_build(const Subcommand *command, const char *const *argv,
+                         const GOptionEntry *entries, Typed *typed, Options *options,
+                         GError **error) {
+    if (!parse(command, argv, entries, NULL, typed, options, error))
+        return false;
+    options->bounds = (Bounds){POOLS[0]};
+    options->objective = OBJECTIVES[METER_SIZE];
+    return check_build(options, error);
+}
+
+bool options_parse(const Subcommand *command, const char *const *argv, Defaults defaults,
+                   Typed *typed, Options *options, GError **error) {
+    g_autofree char *pool_help =
+        g_strdup_printf("See `hone list pools` (default: %s)", defaults.pool);
+    g_autofree char *search_help =
+        g_strdup_printf("See `hone list searches` (default: %s)", defaults.searches);
+    const GOptionEntry entries[] = {
+        TEXT_OPTION("for", 0, typed->objective, "What to minimise; see `hone list objectives`",
+                    "OBJECTIVE"),
         TEXT_OPTION("probes", 0, typed->probes, "The most candidates to score", "N"),
         LIST_OPTION("search", typed->searches, search_help, "NAME[:KEY=N,...]"),
         TEXT_OPTION("pool", 0, typed->pool, pool_help, "NAME"),
@@ -118,44 +165,18 @@ static GArray *list_entries(Typed *typed, Defaults defaults, const char *pool_he
                     "'A after B', 'A before B [with no D between]', or " NO_CONSTRAINT, "RULE"),
         TEXT_OPTION("seed", 0, typed->seed, "Of the search; with --probes, it decides the result",
                     "N"),
-    };
-    GArray *entries = g_array_append_vals(g_array_new(true, true, sizeof(GOptionEntry)), shared,
-                                          G_N_ELEMENTS(shared));
-    for (const GOptionEntry *entry = defaults.entries; entry && entry->long_name; entry++)
-        g_array_append_vals(entries, entry, 1);
-    return entries;
-}
-
-bool options_parse(const Subcommand *command, const char *const *argv, Defaults defaults,
-                   Typed *typed, Options *options, GError **error) {
-    g_autofree char *pool_help =
-        g_strdup_printf("See `hone list pools` (default: %s)", defaults.pool);
-    g_autofree char *search_help =
-        g_strdup_printf("See `hone list searches` (default: %s)", defaults.searches);
-    g_autoptr(GArray) entries = list_entries(typed, defaults, pool_help, search_help);
-    const Common *common = &typed->common;
-    if (!command_parse(command, argv, (const GOptionEntry *)entries->data, &typed->common, error))
-        return false;
-    *options = (Options){.command = common->rest && *common->rest ? common->rest : NULL,
-                         .database = typed->database,
-                         .check = typed->check,
-
-                         .lock_path = common->lock,
-                         .jobs = (unsigned)common->jobs,
-                         .watcher = terminal_show_progress};
+        CLUSTER_OPTIONS(typed->cluster),
+        {0}};
     uint64_t probes = 0;
-    if (!read_bounds(typed, defaults, &options->bounds, error) ||
+    if (!parse(command, argv, entries, defaults.entries, typed, options, error) ||
+        !read_bounds(typed, defaults, &options->bounds, error) ||
         !goals_read(typed, options, error) || !read_searches(typed, defaults.searches, error) ||
-        !read_budget(typed->budget, &options->budget, error) ||
         !options_read_number("--probes", typed->probes, 1, G_MAXINT, &probes, error) ||
         !options_read_number("--seed", typed->seed, 0, G_MAXINT64, &options->seed, error))
         return false;
     options->probes = (long)probes;
-    if (common->operands && !defaults.takes_operands)
+    if (typed->common.operands && !defaults.takes_operands)
         return fail(error, ERROR_USAGE, "unexpected '%s'; the build command goes after `--`",
-                    common->operands[0]);
-    /* A script starts its background jobs deaf to SIGINT, but may well send it to end a search. */
-    (void)signal(SIGINT, SIG_DFL);
-    interrupt_install();
-    return check_build(options, error);
+                    typed->common.operands[0]);
+    return check_build(options, error) && cluster_read(&typed->cluster, &options->cluster, error);
 }

@@ -1,16 +1,9 @@
 /* The options of the commands that run a build and search: `tune` and `study`. */
 #pragma once
 
-#include "cli/command.h"
+#include "cli/clusters.h"
 #include "search/search.h"
-#include "tune/project.h"
-
-#define TEXT_OPTION(name, letter, field, help, value)                                              \
-    {name, letter, 0, G_OPTION_ARG_FILENAME, (void *)&(field), help, value}
-
-/* One that may be repeated. */
-#define LIST_OPTION(name, field, help, value)                                                      \
-    {name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&(field), help, value}
+#include "tune/project/project.h"
 
 /* They are kept as typed, since Options borrow from them. */
 typedef struct {
@@ -18,7 +11,9 @@ typedef struct {
     char *objective, *pool, *length, *measure, *tolerance, *check, *database, *budget, *probes,
         *seed;
     GStrv searches, constraints, runs, validations, outputs, limits;
+    ClusterTyped cluster;
     Words *search_names;
+    Words *argv;
     GArray *methods; /* Method: those of --search, in order. */
 } Typed;
 
@@ -37,6 +32,10 @@ typedef struct {
 bool options_parse(const Subcommand *command, const char *const *argv, Defaults defaults,
                    Typed *typed, Options *options, GError **error);
 
-/* Leaves *number alone if `text` is NULL. */
-bool options_read_number(const char *option, const char *text, uint64_t least, uint64_t most,
-                         uint64_t *number, GError **error);
+/* Likewise for a command that builds and runs but does not search. It takes operands. */
+bool options_parse_build(const Subcommand *command, const char *const *argv,
+                         const GOptionEntry *entries, Typed *typed, Options *options,
+                         GError **error);
+
+/* Leaves *seconds alone if `text` is NULL. */
+bool options_read_time(const char *option, const char *text, double *seconds, GError **error);

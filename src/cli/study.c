@@ -119,6 +119,8 @@ static bool check_inquiry(const Kind *kind, const Inquiry *inquiry, GError **err
                     "a landscape is of a whole space, so it takes no --constraint");
     if (kind->run == subspace && !options->bounds.pool.letters)
         return fail(error, ERROR_USAGE, "a subspace is chosen from a classic pool");
+    if (kind->run == score && options->cluster.port)
+        return fail(error, ERROR_USAGE, "`score` has too little work for a cluster");
     if (kind->run == score && inquiry->strings->len == 0)
         return fail(error, ERROR_USAGE, "name a sequence to score, such as " REFERENCE_SEQUENCE);
     return !folder || g_file_test(folder, G_FILE_TEST_IS_DIR) ||
@@ -183,10 +185,24 @@ static json_t *conduct(const Kind *kind, const Inquiry *inquiry, GError **error)
     return json_incref(result);
 }
 
+static bool serve(const Kind *kind, const Inquiry *inquiry, GError **error) {
+    const Cluster *cluster = &inquiry->options.cluster;
+    json_auto_t *errand = cluster_read_errand(cluster, error);
+    Study *study = errand ? study_open(&inquiry->options, error) : NULL;
+    if (study && kind->searches)
+        contest_serve(study, inquiry->typed.methods, (unsigned)inquiry->seeds, errand);
+    else if (study)
+        atlas_serve(study, errand);
+    return study && study_close(study, false, error) &&
+           cluster_write_answer(cluster, json_true(), error);
+}
+
 static bool run_kind(const Kind *kind, const char *const *argv, GError **error) {
     g_auto(Inquiry) inquiry = {.strings = g_array_new(false, false, sizeof(Sequence))};
     if (!read_inquiry(kind, argv, &inquiry, error))
         return false;
+    if (inquiry.options.cluster.errand)
+        return serve(kind, &inquiry, error);
     json_auto_t *result = conduct(kind, &inquiry, error);
     terminal_clear_progress();
     if (!result)

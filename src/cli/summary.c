@@ -101,6 +101,13 @@ static void print_effort(const Options *options, const TuneResult *result) {
     else if (result->probes == 0 && !result->interrupted && !result->assessment)
         printf(" Building and checking left no time to search: raise --budget.");
     putchar('\n');
+    for (unsigned i = 0; i < result->units->len; i++) {
+        const Unit *unit = result->units->pdata[i];
+        g_autofree char *fault = unit->fault ? terminal_name(unit->fault) : NULL;
+        g_autofree char *dossier = unit->dossier ? from_here(unit->dossier) : NULL;
+        if (fault)
+            printf("%s%s%s\n", fault, dossier ? " See " : "", dossier ? dossier : "");
+    }
     FOR_EACH_NODE (node, result->handovers)
         printf("Handed to clang untouched: %u (%s).\n", GPOINTER_TO_UINT(g_tree_node_value(node)),
                (const char *)g_tree_node_key(node));
@@ -188,6 +195,8 @@ static json_t *json_files(const Options *options, const TuneResult *result) {
                                json_pack("{so so so so}", "setback", json_text(unit->setback),
                                          "best_found", json_score(unit->score), "sequence",
                                          json_text(string), "functions", json_functions(unit)));
+        json_object_update_new(file, json_pack("{so so}", "fault", json_text(unit->fault),
+                                               "fault_folder", json_text(unit->dossier)));
         json_object_set_new(file, "has_recipe", json_boolean(unit->shipped));
         json_array_append_new(files, file);
     }

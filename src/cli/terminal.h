@@ -1,7 +1,7 @@
 /* What a person at a terminal sees: the progress line, colour, and columns. */
 #pragma once
 
-#include "tune/progress.h"
+#include "tune/project/progress.h"
 
 #include <stdbool.h>
 

@@ -2,6 +2,7 @@
 #include "cli/options.h"
 #include "cli/summary.h"
 #include "cli/terminal.h"
+#include "tune/hunt/remote.h"
 
 static bool run(const char *const *argv, GError **error) {
     g_auto(Typed) typed = {0};
@@ -29,10 +30,14 @@ static bool run(const char *const *argv, GError **error) {
     if (options.bounds.pool.highest > TIER_TRUSTED && !options.check)
         return fail(error, ERROR_USAGE, "pool '%s' can miscompile, so it requires --check",
                     options.bounds.pool.name);
+    if (options.cluster.port && !(options.is_unitwise && options.bounds.is_for_size))
+        return fail(error, ERROR_USAGE, "a cluster tunes for size alone, with no --limit");
     g_autoptr(Knowledge) knowledge = knowledge_load(model, NULL, error);
     if (!(options.knowledge = knowledge))
         return false;
     const Method *method = (const Method *)typed.methods->data;
+    if (options.cluster.errand)
+        return remote_serve(&options, method, error);
     g_autoptr(TuneResult) result = tune(&options, method, error);
     terminal_clear_progress();
     if (!result)

@@ -32,7 +32,9 @@ static int become(const char *program, const char *const *arguments) {
     execv(program, (char *const *)words_of(argv));
     g_autoptr(GError) error = NULL;
     fail(&error, ERROR_FAILED, "cannot run %s: %s%s", program, g_strerror(errno),
-         g_str_equal(program, FLANG) ? "; install the package flang-22" : "");
+         g_str_equal(program, FLANG)          ? "; install the package flang-22"
+         : g_str_has_prefix(program, CLANG_C) ? "; install the package clang-22"
+                                              : "");
     return complain(error);
 }
 
@@ -56,13 +58,13 @@ static bool read_mode(Call *call, const char **handover, GError **error) {
     if (g_str_equal(mode, "off"))
         *handover = *handover ? *handover : REASON_OFF;
     else if (g_regex_match_simple("^(" MODE_QUICK "|" MODE_INCREMENTAL "|" MODE_RANDOM
-                                  "[0-9]+|" MODE_CLASSIC "[a-z]*)$",
+                                  "[0-9]+|" MODE_CLASSIC "[a-z]*|" MODE_RECIPE ".+)$",
                                   mode, G_REGEX_RAW, 0))
         call->mode = call->journal ? NULL : mode;
     else if (!g_str_equal(mode, "replay"))
         return fail(error, ERROR_USAGE,
-                    "unknown mode '-fhone=%s'; use replay, off, quick, incremental, random:NUMBER "
-                    "or classic:LETTERS",
+                    "unknown mode '-fhone=%s'; use replay, off, quick, incremental, random:NUMBER, "
+                    "classic:LETTERS or recipe:FILE",
                     mode);
     return true;
 }
@@ -77,6 +79,16 @@ static void note_image(const Call *call) {
     journal_write(call->journal, &(Note){NOTE_IMAGE, call->directory, image, words_of(argv)});
 }
 
+/* flang has no sanitizers. */
+static int sanitize(const Call *call) {
+    g_autoptr(Words) argv = words_new(), flags = words_split(call->phase + strlen(PHASE_SANITIZE));
+    words_add_all(argv, words_of(call->arguments->forward));
+    words_add_all(flags, WORDS("-g", "-w"));
+    if (!g_str_equal(call->clang, FLANG))
+        words_add_all(argv, words_of(flags));
+    return become(call->clang, words_of(argv));
+}
+
 static int run(Call *call) {
     g_autoptr(GError) error = NULL;
     const char *handover = call->arguments->handover;
@@ -86,6 +98,8 @@ static int run(Call *call) {
     if (ccache_is_asking(call))
         return ccache_answer(call, &status, &error) ? status : complain(error);
     note_image(call);
+    if (call->phase && g_str_has_prefix(call->phase, PHASE_SANITIZE))
+        return sanitize(call);
     if (handover) {
         call_note_handover(call, handover);
     } else {

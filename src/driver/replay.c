@@ -22,8 +22,7 @@ typedef struct {
 
 /* The words of the answer (handoff.h). */
 static Words *ask_hone(const Compile *compile, Origin origin, const char *bitcode, GError **error) {
-    g_autofree char *folder = path_of_executables();
-    g_autofree char *hone = g_build_filename(folder, "hone", NULL);
+    g_autofree char *hone = path_of_hone();
     g_autoptr(Words) argv = words_new();
     words_add_all(argv, WORDS(hone, HANDOFF_COMMAND, compile->stem,
                               compile->call->mode ? compile->call->mode : "", origin.lock,
@@ -40,6 +39,8 @@ static Words *ask_hone(const Compile *compile, Origin origin, const char *bitcod
              *outcome.output ? g_strchomp(outcome.output) : "a pass crashed or hung");
         return NULL;
     }
+    if (g_str_has_prefix(outcome.output, HANDOFF_REMARK))
+        g_string_append_printf(compile->diagnostics, "%s: %s", g_get_prgname(), outcome.output);
     g_autofree char *path = g_strconcat(compile->stem, HANDOFF_ANSWER, NULL);
     g_autofree char *answer = NULL;
     return g_file_get_contents(path, &answer, NULL, error) ? words_split(answer) : NULL;
@@ -141,6 +142,27 @@ static Drive compile_offhand(const Compile *compile, GError **error) {
     return drive;
 }
 
+/* Another level or processor of one triple is an everyday thing, and gets no remark. */
+static void remark_on_stranger(const Compile *compile, const Lock *lock) {
+    const char *ours = compile->job->target_name;
+    const Entry *entry = NULL;
+    for (unsigned i = 0; i < lock->entries->len; i++) {
+        entry = lock->entries->pdata[i];
+        if (!entry->other_llvm &&
+            strncmp(entry->identity.target, ours, strcspn(ours, " ") + 1) == 0)
+            return;
+    }
+    if (!entry || compile->call->journal || words_contain(compile->job->argv, "-w"))
+        return;
+    g_autofree char *llvm = g_strdup_printf("LLVM %u", entry->other_llvm);
+    g_autofree char *triple =
+        g_strndup(entry->identity.target, strcspn(entry->identity.target, " "));
+    g_autofree char *shown = word_escape(triple);
+    g_string_append_printf(
+        compile->diagnostics, "%s: note: %s is compiled plainly: %s has it tuned for %s\n",
+        g_get_prgname(), compile->job->source, lock->path, entry->other_llvm ? llvm : shown);
+}
+
 static Drive compile_under_lock(const Compile *compile, const char *lock_path, GError **error) {
     const Call *call = compile->call;
     g_autofree char *path =
@@ -149,6 +171,7 @@ static Drive compile_under_lock(const Compile *compile, const char *lock_path, G
     g_autoptr(Lock) lock = lock_read(path, source, error);
     if (!lock)
         return DRIVE_FAILED;
+    remark_on_stranger(compile, lock);
     return lock_find(lock, &(Identity){source, compile->job->target_name})
                ? compile_with_recipe(compile, (Origin){path, source}, error)
                : compile_plain(compile, error);

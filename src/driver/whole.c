@@ -38,9 +38,8 @@ static bool gather(const Compile *compile, GError **error) {
 bool whole_front_end(const Compile *compile, const char *bitcode, GError **error) {
     if (!gather(compile, error))
         return false;
-    g_autofree char *folder = path_of_executables();
     g_autoptr(Words) argv = words_new();
-    g_ptr_array_add(argv, g_build_filename(folder, "hone", NULL));
+    g_ptr_array_add(argv, path_of_hone());
     words_add(argv, FLATTEN_COMMAND);
     words_add_all(argv, words_of(compile->linker->bitcode));
     g_autoptr(GString) diagnostics = g_string_new(NULL);

@@ -10,9 +10,7 @@
 #include "recipe/starts.h"
 #include "support/process.h"
 #include "toolchain/stages.h"
-#include "tune/prober.h"
-
-#define OPT HONE_LLVM_BIN "/opt"
+#include "tune/workers/prober.h"
 
 /* Functions whose own steps are tried on all the others. */
 enum { MOST_SEQUENCES = 8 };
@@ -33,7 +31,7 @@ void way_clear(Way *way) {
 static bool run_opt(const Bench *bench, const Way *way, const char *output) {
     g_autoptr(Words) argv = words_new();
     g_autofree char *passes = g_strconcat("-passes=", way->passes, NULL);
-    words_add_all(argv, WORDS(OPT, passes, bench->bitcode, "-o", output));
+    words_add_all(argv, WORDS((OPT), passes, bench->bitcode, "-o", output));
     words_add_all(argv, words_of(way->opt_options));
     g_auto(Outcome) outcome = {0};
     return process_run(&(Command){words_of(argv), .detached = true,

@@ -3,7 +3,7 @@
 
 #include "export/export.h"
 #include "passes/step.h"
-#include "tune/unit.h"
+#include "tune/workers/unit.h"
 
 void way_clear(Way *way);
 

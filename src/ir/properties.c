@@ -12,6 +12,7 @@ enum { SHORT_REACH = 127, WORD_BITS = 64 };
 const char *const PROPERTY_NAMES[PROPERTY_COUNT] = {"instructions",
                                                     "functions",
                                                     "local-functions",
+                                                    "inline-functions",
                                                     "arguments",
                                                     "blocks",
                                                     "joins",
@@ -137,6 +138,7 @@ static void add_function(double *of, LLVMValueRef function) {
     g_autoptr(GHashTable) uses = g_hash_table_new(NULL, NULL);
     of[PROPERTY_FUNCTIONS]++;
     of[PROPERTY_LOCAL_FUNCTIONS] += global_is_local(function);
+    of[PROPERTY_INLINE_FUNCTIONS] += LLVMGetLinkage(function) == LLVMLinkOnceODRLinkage;
     of[PROPERTY_ARGUMENTS] += LLVMCountParams(function);
     of[PROPERTY_BLOCKS] += flow->blocks->len;
     of[PROPERTY_LOOPS] += loops->all->len;

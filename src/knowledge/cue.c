@@ -153,15 +153,18 @@ static bool read_value(Part part, const char *rest, Cue *cue) {
                                                    : LEVEL_COUNT;
     char *end;
     double number = g_ascii_strtod(++rest, &end);
-    for (; cue->value < count; cue->value++)
+    for (unsigned value = 0; value < count; value++) {
+        cue->value = (uint8_t)value;
         if (value_spelling(part, *cue) ? g_str_equal(value_spelling(part, *cue), rest)
                                        : !*end && level_least(cue->value) == number)
             return true;
+    }
     return false;
 }
 
 bool cue_read_fact(Part part, const char *text, Cue *cue, GError **error) {
-    for (cue->aspect = 0; cue->aspect < ASPECT_COUNT; cue->aspect++) {
+    for (unsigned aspect = 0; aspect < ASPECT_COUNT; aspect++) {
+        cue->aspect = (uint8_t)aspect;
         const char *name = aspect_name(cue->aspect);
         if (name ? g_str_has_prefix(text, name) && read_value(part, text + strlen(name), cue)
                  : read_parameter(part, text, cue))

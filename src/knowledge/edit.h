@@ -19,6 +19,7 @@ typedef enum {
 /* In a sequence, by its pivot (search/space.h). */
 typedef enum { PLACE_EARLY, PLACE_NEAR, PLACE_BEFORE, PLACE_AFTER, PLACE_END, PLACE_COUNT } Place;
 
+/* NOLINTNEXTLINE(cert-int09-c): two of these begin ranges. */
 typedef enum {
     ASPECT_ALWAYS,
     ASPECT_TRIED,   /* The level of such edits that have failed since one gained. */

@@ -1,14 +1,5 @@
-/* Experts, and finding the model in force. */
+/* Experts, and which one a search asks. */
 #include "knowledge/knowledge.h"
-
-#include "recipe/handoff.h"
-#include "support/files.h"
-
-static const char DEFAULT_MODEL[] = {
-#embed "default.model"
-    , '\0'};
-
-enum { LARGEST_MODEL = 64 << 20 };
 
 const char *const GRAIN_NAMES[GRAIN_COUNT] = {"unit", "function"};
 
@@ -45,19 +36,4 @@ const Expert *knowledge_find(const Knowledge *knowledge, Field field) {
         if (field_equal(((const Expert *)knowledge->pdata[i])->field, field))
             return knowledge->pdata[i];
     return NULL;
-}
-
-Knowledge *knowledge_load(const char *path, const char *family, GError **error) {
-    path = path ? path : g_getenv(MODEL_VARIABLE);
-    if (!path || !*path)
-        return knowledge_parse("hone's own model", DEFAULT_MODEL, family, error);
-    if (g_str_equal(path, MODEL_NONE))
-        return knowledge_new();
-    g_autofree char *text = NULL;
-    g_autoptr(GError) problem = NULL;
-    if (file_size(path) > LARGEST_MODEL)
-        fail(error, ERROR_LOCK, "the model %s is larger than %d MiB", path, LARGEST_MODEL >> 20);
-    else if (!g_file_get_contents(path, &text, NULL, &problem))
-        fail(error, ERROR_LOCK, "cannot read the model: %s", problem->message);
-    return text ? knowledge_parse(path, text, family, error) : NULL;
 }

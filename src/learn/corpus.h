@@ -2,7 +2,7 @@
 #pragma once
 
 #include "knowledge/knowledge.h"
-#include "tune/unit.h"
+#include "tune/workers/unit.h"
 
 typedef struct {
     Edit edit;

@@ -37,7 +37,7 @@ static unsigned choose(const GPtrArray *columns, const double *weights, unsigned
                 chosen[count] = i;
             }
         }
-        if (least == before)
+        if (!(least < before))
             return count;
         for (unsigned i = 0; i < jurors; i++)
             floor[i] = MIN(floor[i], ((const double *)columns->pdata[chosen[count]])[i]);
@@ -144,7 +144,7 @@ static void cluster(Panel *panel, Fold fold, const double *training, Repertoire 
 }
 
 void cover_fit(Panel *panel, Fold fold, const Brief *brief, Repertoire *repertoire) {
-    unsigned jurors = panel->jurors->len, trained = 0, chosen[MOST_RECIPES];
+    unsigned jurors = panel->jurors->len, trained = 0, chosen[MOST_RECIPES] = {0};
     g_autofree double *training = g_new(double, jurors);
     for (unsigned i = 0; i < jurors; i++) {
         training[i] = fold_trains(fold, juror_at(panel, i)->project);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "learn/corpus.h"
-#include "tune/prober.h"
+#include "tune/workers/prober.h"
 
 typedef struct {
     const Unit *unit;

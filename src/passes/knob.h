@@ -11,8 +11,9 @@ typedef struct {
     Family families;
     const char *summary;
     Tier tier;
-    bool is_for_speed; /* Of no use for size. */
-    bool is_fixed;     /* Set by starting points, and never searched. */
+    bool is_for_speed;    /* Of no use for size. */
+    bool is_fixed;        /* Set by starting points, and never searched. */
+    Family last_fails_on; /* Where no pool has its last value. */
 } Knob;
 
 unsigned knob_count(void);

@@ -39,10 +39,11 @@ static const Knob KNOBS[] = {
      TIER_EXPERIMENTAL},
     {{"enable-misched", "false"}, FAMILY_ANY, "Schedules before register allocation"},
     {{"misched-prera-direction", "topdown bidirectional"}, FAMILY_ANY, "Direction of scheduling"},
-    /* On AArch64, list-ilp crashes on some vector code. */
+    /* list-ilp crashes on AArch64 with some vector code, and on ARM without NEON. */
     {{"pre-RA-sched", "source list-burr list-ilp"},
      FAMILY_ANY & ~FAMILY_AARCH64,
-     "Order of selected instructions"},
+     "Order of selected instructions",
+     .last_fails_on = FAMILY_ARM},
     {{"aggressive-ext-opt", "true"}, FAMILY_X86, "Reuses extended values across blocks"},
     {{"enable-shrink-wrap", "false"}, FAMILY_ANY, "Moves prologues past early exits"},
     {{"x86-br-merging-base-cost", "-1 0"}, FAMILY_X86, "Cost up to which conditions are merged"},

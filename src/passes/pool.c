@@ -58,11 +58,13 @@ bool pool_has_step(const Pool *pool, unsigned kind, const Target *target) {
            (!pool->letters || (step->letter && strchr(pool->letters, step->letter)));
 }
 
-bool pool_has_knob(const Pool *pool, unsigned kind, const Target *target) {
+unsigned pool_knob_choices(const Pool *pool, unsigned kind, const Target *target) {
     const Knob *knob = knob_at(kind);
     for (const char *const *option = target->options; *option; option++)
         if (parameter_is_named(&knob->parameter, *option + strspn(*option, "-")))
-            return false;
-    return !pool->letters && !knob->is_fixed && knob->tier <= pool->highest &&
-           (knob->families & target->family);
+            return 0;
+    if (pool->letters || knob->is_fixed || knob->tier > pool->highest ||
+        !(knob->families & target->family))
+        return 0;
+    return parameter_choices(&knob->parameter) - ((knob->last_fails_on & target->family) != 0);
 }

@@ -20,8 +20,9 @@ bool pool_read(const char *text, Pool *pool, GError **error);
 
 bool pool_has_step(const Pool *pool, unsigned kind, const Target *target);
 
-/* A knob that the user's own flags set is not ours to change. */
-bool pool_has_knob(const Pool *pool, unsigned kind, const Target *target);
+/* How many of the knob's values it has, from the first. A knob that the user's own flags set is not
+ * ours to change. */
+unsigned pool_knob_choices(const Pool *pool, unsigned kind, const Target *target);
 
 /* `rvzcod` as steps. Fails with ERROR_USAGE. */
 bool letters_read(const char *letters, Sequence *sequence, GError **error);

@@ -60,7 +60,7 @@ static GString *options_of(const Gene *gene) {
 
 void step_spell_for_opt(const Gene *gene, const Target *target, GString *passes, GString *options) {
     const Step *step = step_at(gene->kind);
-    if (step->run_function || step->run_module || !step_applies(step, target))
+    if (step_is_ours(step) || !step_applies(step, target))
         return;
     g_autoptr(GString) own_passes = passes_of(gene, target), own_options = options_of(gene);
     bool is_wrapped = step->scope == SCOPE_FUNCTION && step->need != NEEDS_MODULE_RUN;

@@ -42,6 +42,10 @@ typedef struct {
     Parameter parameters[GENE_PARAMETERS];
 } Step;
 
+static inline bool step_is_ours(const Step *step) {
+    return step->run_function || step->run_module;
+}
+
 unsigned step_count(void);
 const Step *step_at(unsigned kind);
 

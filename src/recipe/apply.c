@@ -45,6 +45,9 @@ static Hash hash_marks(const Recipe *recipe) {
         hash = hash_bytes(hash_text(hash, g_tree_node_key(node)), counts->counts,
                           counts->length * sizeof *counts->counts);
     }
+    FOR_EACH_NODE (node, recipe->functions)
+        if (((const FunctionPlan *)g_tree_node_value(node))->is_spared)
+            hash = hash_text(hash, g_tree_node_key(node));
     FOR_EACH_NODE (node, recipe->inlining)
         hash = hash_number(hash_text(hash, g_tree_node_key(node)),
                            GPOINTER_TO_UINT(g_tree_node_value(node)));
@@ -127,6 +130,17 @@ static bool run_function_steps(const Route *route, LLVMModuleRef module, GError 
     }
 }
 
+static void spare_functions(const Recipe *recipe, LLVMModuleRef module) {
+    FOR_EACH_FUNCTION (function, module) {
+        if (!recipe_spares(recipe, value_name(function)) || attribute_has(function, "alwaysinline"))
+            continue;
+        attribute_remove(function, "optsize");
+        attribute_remove(function, "minsize");
+        attribute_set(function, "noinline", "");
+        attribute_set(function, "optnone", "");
+    }
+}
+
 bool route_run_leg(const Route *route, unsigned leg, LLVMModuleRef module, GError **error) {
     switch (route->kinds[leg]) {
     case LEG_OPEN:
@@ -135,6 +149,7 @@ bool route_run_leg(const Route *route, unsigned leg, LLVMModuleRef module, GErro
             return false;
         hints_apply(route->recipe->hints, module, machine_target(route->machine));
         sites_mark(module, route->recipe);
+        spare_functions(route->recipe, module);
         return machine_run(route->machine, module, (Pipeline){OPENING}, error);
     case LEG_STEP:
         return step_run(route->machine, module, route->genes[leg], error);

@@ -41,10 +41,11 @@ static void add_own_steps(Sequence *steps, const Pool *pool, const Target *targe
 }
 
 static void draw_knobs(Recipe *recipe, const Pool *pool, const Target *target, GRand *random) {
-    for (unsigned kind = 0; kind < knob_count(); kind++)
-        if (pool_has_knob(pool, kind, target) && random_below(random, KNOB_ODDS) == 0)
-            knobs_set(&recipe->parts[PART_KNOBS], kind,
-                      random_below(random, parameter_choices(&knob_at(kind)->parameter) + 1));
+    for (unsigned kind = 0; kind < knob_count(); kind++) {
+        unsigned choices = pool_knob_choices(pool, kind, target);
+        if (choices && random_below(random, KNOB_ODDS) == 0)
+            knobs_set(&recipe->parts[PART_KNOBS], kind, random_below(random, choices + 1));
+    }
 }
 
 static void draw_inlining(Recipe *recipe, LLVMModuleRef module, GRand *random) {

@@ -60,16 +60,20 @@ void recipe_keep_bounds(Recipe *recipe) {
     g_tree_remove_all(recipe->inlining);
 }
 
-void guard_outlining(LLVMModuleRef module, const Target *target) {
+/* x86's outliner overlooks what the others' respect. */
+static bool is_at_risk_on_x86(LLVMValueRef function) {
+    return module_has_flag(LLVMGetGlobalParent(function), "cf-protection-branch") ||
+           global_has_section(function) || !function_is_tunable(function) ||
+           LLVMGetFunctionCallConv(function) == LLVMX86INTRCallConv ||
+           attribute_has(function, "fn_ret_thunk_extern") ||
+           attribute_has(function, "patchable-function-entry") ||
+           attribute_has(function, "zero-call-used-regs");
+}
 
-    if (target->family != FAMILY_X86)
-        return;
-    bool has_landing_pads = module_has_flag(module, "cf-protection-branch");
+void guard_outlining(LLVMModuleRef module, const Target *target) {
     FOR_EACH_FUNCTION (function, module)
         if (!LLVMIsDeclaration(function) &&
-            (has_landing_pads || global_has_section(function) || !function_is_tunable(function) ||
-             attribute_has(function, "fn_ret_thunk_extern") ||
-             attribute_has(function, "patchable-function-entry") ||
-             attribute_has(function, "zero-call-used-regs")))
+            (attribute_has(function, "interrupt") ||
+             (target->family == FAMILY_X86 && is_at_risk_on_x86(function))))
             attribute_set(function, "nooutline", "");
 }

@@ -19,6 +19,7 @@
 #define MODEL_VARIABLE "HONE_MODEL"
 
 #define MODE_RANDOM "random:"   /* And a seed. */
+#define MODE_RECIPE "recipe:"   /* And a file. */
 #define MODE_CLASSIC "classic:" /* And letters. */
 
 #define HANDOFF_INPUT ".bc"
@@ -31,6 +32,8 @@
 
 enum { ANSWER_VERDICT, ANSWER_FLAGS, ANSWER_CODE, ANSWER_OPTIONS };
 
-/* Its exit status when the lock, the model or the store is at fault. Any other failure is LLVM's or
- * ours. */
+/* What it prints for the user starts with this. */
+#define HANDOFF_REMARK "note: "
+
+/* Its exit status when the lock or the model is at fault. Any other failure is LLVM's or ours. */
 enum { HANDOFF_BAD_LOCK = 3 };

@@ -78,7 +78,8 @@ const Entry *lock_find(const Lock *lock, const Identity *identity) {
         const Entry *entry = lock->entries->pdata[i];
         const Identity *other = &entry->identity;
         int agreement = 2 * (other->flags == identity->flags) + (other->code == identity->code);
-        if (agreement > best_agreement && g_str_equal(other->source, identity->source) &&
+        if (agreement > best_agreement && !entry->other_llvm &&
+            g_str_equal(other->source, identity->source) &&
             g_str_equal(other->target, identity->target)) {
             best = entry;
             best_agreement = agreement;

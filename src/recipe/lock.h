@@ -22,8 +22,9 @@ typedef struct {
     char *objective;
     Score baseline;
     Score score;
-    char *recipe;  /* Its lines; empty for a unit that is to be compiled plainly. */
-    unsigned line; /* Where the recipe's text starts in the file. */
+    char *recipe;        /* Its lines; empty for a unit that is to be compiled plainly. */
+    unsigned line;       /* Where the recipe's text starts in the file. */
+    unsigned other_llvm; /* The major version that it is for; 0 if that is ours. */
 } Entry;
 
 typedef struct {
@@ -49,13 +50,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lock, lock_free)
 Lock *lock_parse(const char *path, const char *text, const char *source, GError **error);
 Lock *lock_read(const char *path, const char *source, GError **error);
 
+/* A lock's or a recipe's text. The caller frees it. */
+char *lock_read_text(const char *path, GError **error);
+
 /* Sorted, so equal locks give equal text. The caller frees it. */
 char *lock_format(Lock *lock);
 
 /* Adds a copy. */
 void lock_add(Lock *lock, const Entry *entry);
 
-/* The entry with this source and target whose flags and code agree best, or NULL. */
+/* The entry for our LLVM with this source and target whose flags and code agree best, or NULL. */
 const Entry *lock_find(const Lock *lock, const Identity *identity);
 
 Identity identity_copy(const Identity *identity);

@@ -7,8 +7,11 @@
 
 enum { FORMAT_VERSION = 1, LARGEST_LOCK_MIB = 256 };
 
+/* Of an entry that names none. */
+enum { USUAL_LLVM = 22 };
+
 static const char RECIPE_KEYWORDS[] =
-    "knobs module functions finish inline loop choice nest function profile counts";
+    "knobs module functions finish inline loop choice nest function spare profile counts";
 static const char CONFLICT_MARKERS[] = "<<<<<<<* =======* >>>>>>>* |||||||*";
 
 typedef struct {
@@ -101,6 +104,17 @@ static bool read_score(Reader *reader, const char *form, Score *score, GError **
     return true;
 }
 
+static bool read_llvm(Reader *reader, unsigned *other, GError **error) {
+    guint64 major = USUAL_LLVM;
+    if (is_at(reader, "llvm")) {
+        if (!g_ascii_string_to_unsigned(reader->rest->str, 10, 1, G_MAXUINT, &major, NULL))
+            return complain(reader, "llvm VERSION", error);
+        advance(reader);
+    }
+    *other = major == HONE_LLVM_MAJOR ? 0 : (unsigned)major;
+    return true;
+}
+
 /* Blank lines stand in for skipped ones, so that later messages can name the right line. */
 static char *read_recipe(Reader *reader) {
     GString *recipe = g_string_new(NULL);
@@ -126,6 +140,7 @@ static bool read_entry(Reader *reader, Lock *lock, GError **error) {
     Entry *entry = lock->entries->pdata[lock->entries->len - 1];
     if (!read_text(reader, "unit SOURCE", &entry->identity.source, error) ||
         !read_text(reader, "target TRIPLE CPU LEVEL MODEL", &entry->identity.target, error) ||
+        !read_llvm(reader, &entry->other_llvm, error) ||
         !read_hash(reader, "flags HASH", &entry->identity.flags, error) ||
         !read_hash(reader, "code HASH", &entry->identity.code, error) ||
         !read_text(reader, "objective NAME", &entry->objective, error) ||
@@ -154,20 +169,24 @@ Lock *lock_parse(const char *path, const char *text, const char *source, GError 
     return g_steal_pointer(&lock);
 }
 
-Lock *lock_read(const char *path, const char *source, GError **error) {
-    if (file_size(path) >> 20 >= LARGEST_LOCK_MIB) {
-        fail(error, ERROR_LOCK, "%s: a lock may hold at most %d MiB", path, LARGEST_LOCK_MIB);
-        return NULL;
-    }
+char *lock_read_text(const char *path, GError **error) {
     g_autofree char *text = NULL;
+    g_autoptr(GError) problem = NULL;
     gsize size;
-    if (!g_file_get_contents(path, &text, &size, error))
-        return NULL;
-    if (strlen(text) != size) {
+    if (file_size(path) >> 20 >= LARGEST_LOCK_MIB)
+        fail(error, ERROR_LOCK, "%s: a lock may hold at most %d MiB", path, LARGEST_LOCK_MIB);
+    else if (!g_file_get_contents(path, &text, &size, &problem))
+        fail(error, ERROR_LOCK, "%s", problem->message);
+    else if (strlen(text) != size)
         fail(error, ERROR_LOCK, "%s: holds NUL bytes; a lock is UTF-8 text", path);
-        return NULL;
-    }
-    g_autoptr(Lock) lock = lock_parse(path, text, source, error);
+    else
+        return g_steal_pointer(&text);
+    return NULL;
+}
+
+Lock *lock_read(const char *path, const char *source, GError **error) {
+    g_autofree char *text = lock_read_text(path, error);
+    g_autoptr(Lock) lock = text ? lock_parse(path, text, source, error) : NULL;
     return lock && lock_load_profiles(lock, error) ? g_steal_pointer(&lock) : NULL;
 }
 
@@ -180,10 +199,11 @@ static void write_score(GString *text, const char *keyword, Score score) {
 static void write_entry(GString *text, const Entry *entry) {
     g_autofree char *source = word_escape(entry->identity.source);
     g_string_append_printf(text,
-                           "\nunit %s\n  target %s\n  flags " HASH_FORMAT "\n  code " HASH_FORMAT
-                           "\n  objective %s\n",
-                           source, entry->identity.target, entry->identity.flags,
-                           entry->identity.code, entry->objective);
+                           "\nunit %s\n  target %s\n  llvm %u\n  flags " HASH_FORMAT
+                           "\n  code " HASH_FORMAT "\n  objective %s\n",
+                           source, entry->identity.target,
+                           entry->other_llvm ? entry->other_llvm : HONE_LLVM_MAJOR,
+                           entry->identity.flags, entry->identity.code, entry->objective);
     write_score(text, "baseline", entry->baseline);
     write_score(text, "tuned", entry->score);
     g_auto(GStrv) lines = g_strsplit(entry->recipe, "\n", -1);

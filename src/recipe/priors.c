@@ -84,13 +84,18 @@ const Prior PRIOR_KNOBS[] = {
     {0},
 };
 
+#define AFTER_STOCK                                                                                \
+    "module stock minsize" TIDY "roll merge-tails consthoist typepromotion codegenprepare rebase"
+
+const char PRIOR_TEMPLATES[] =
+    "knobs apply-ext-tsp-for-size=true disable-machine-licm=true\n" AFTER_STOCK;
+
 const Prior PRIOR_UNITS[] = {
     {ANY, PREPARE "inline-plain<inline-call-penalty=0>" TIDY THREADING},
     {ANY, PREPARE "inline<inline-call-penalty=0;bonus-inst-threshold=0>" TIDY FOLDING},
     {ANY, PREPARE "inline<bonus-inst-threshold=0>" TIDY LOOPING},
     {ANY, PREPARE "instcombine simplifycfg inline-simplify<bonus-inst-threshold=0>" TIDY LOWERING},
-    {ANY,
-     "module stock minsize" TIDY "roll merge-tails consthoist typepromotion codegenprepare rebase"},
+    {ANY, AFTER_STOCK},
     {0},
 };
 

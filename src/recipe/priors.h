@@ -20,6 +20,7 @@ typedef struct {
 
 extern const Prior PRIOR_KNOBS[];         /* The first that applies goes with every start. */
 extern const Prior PRIOR_UNITS[];         /* Recipes without knobs. */
+extern const char PRIOR_TEMPLATES[];      /* A whole recipe, for C++. */
 extern const Prior PRIOR_COUNTED_UNITS[]; /* Likewise, for fewer operations. */
 extern const Prior PRIOR_FUNCTIONS[];     /* Steps that complement each other. */
 extern const Prior PRIOR_STRINGS[];       /* Likewise, in the classic pool's letters. */

@@ -31,8 +31,8 @@ Recipe *recipe_copy(const Recipe *recipe) {
         g_tree_insert(copy->inlining, g_strdup(g_tree_node_key(node)), g_tree_node_value(node));
     FOR_EACH_NODE (node, recipe->functions) {
         const FunctionPlan *plan = g_tree_node_value(node);
-        *recipe_plan(copy, g_tree_node_key(node)) =
-            (FunctionPlan){plan->fingerprint, g_memdup2(plan->steps, sizeof(Sequence))};
+        *recipe_plan(copy, g_tree_node_key(node)) = (FunctionPlan){
+            plan->fingerprint, g_memdup2(plan->steps, sizeof(Sequence)), plan->is_spared};
     }
     FOR_EACH_NODE (node, recipe->hints)
         g_tree_insert(copy->hints, g_strdup(g_tree_node_key(node)),
@@ -92,4 +92,14 @@ void recipe_set_steps(Recipe *recipe, const char *function, const Sequence *step
     Sequence *copy = g_memdup2(steps, sizeof *steps);
     g_free(plan->steps);
     plan->steps = copy;
+}
+
+void recipe_spare(Recipe *recipe, const char *function) {
+    recipe_set_steps(recipe, function, NULL);
+    recipe_plan(recipe, function)->is_spared = true;
+}
+
+bool recipe_spares(const Recipe *recipe, const char *function) {
+    const FunctionPlan *plan = g_tree_lookup(recipe->functions, function);
+    return plan && plan->is_spared;
 }

@@ -19,6 +19,7 @@ typedef enum { INLINE_DEFAULT, INLINE_ALWAYS, INLINE_NEVER } Inlining;
 typedef struct {
     Hash fingerprint; /* Of the function as it was tuned. */
     Sequence *steps;  /* NULL: it takes PART_FUNCTIONS. */
+    bool is_spared;   /* It is made `optnone`, to find which functions a fault needs. */
 } FunctionPlan;
 
 typedef struct {
@@ -54,6 +55,9 @@ const Sequence *recipe_steps(const Recipe *recipe, const char *function);
 
 /* Copies `steps`; NULL gives the function the common ones again. */
 void recipe_set_steps(Recipe *recipe, const char *function, const Sequence *steps);
+
+void recipe_spare(Recipe *recipe, const char *function);
+bool recipe_spares(const Recipe *recipe, const char *function);
 
 /* Fails with ERROR_LOCK on anything that is not in our tables. Messages name `path`, and lines
  * counted from `first_line`. */

@@ -51,6 +51,13 @@ static bool read_function(Recipe *recipe, const Words *line, GError **error) {
     return true;
 }
 
+static bool read_spare(Recipe *recipe, const Words *line, GError **error) {
+    g_autofree char *name = line->len == 2 ? word_unescape(line->pdata[1]) : NULL;
+    if (name)
+        recipe_spare(recipe, name);
+    return name || fail(error, ERROR_LOCK, "expected 'spare FUNCTION'");
+}
+
 static bool read_line(Recipe *recipe, const char *text, GError **error) {
     g_autoptr(Words) line = words_split(text);
     if (line->len == 0)
@@ -63,6 +70,8 @@ static bool read_line(Recipe *recipe, const char *text, GError **error) {
         return read_inlining(recipe, line, error);
     if (g_str_equal(keyword, "function"))
         return read_function(recipe, line, error);
+    if (g_str_equal(keyword, "spare"))
+        return read_spare(recipe, line, error);
     if (word_matches(keyword, HINT_LOOP " " HINT_CHOICE))
         return hints_read_line(recipe->hints, line, error);
     if (g_str_equal(keyword, VARIANT_KEYWORD))
@@ -74,7 +83,7 @@ static bool read_line(Recipe *recipe, const char *text, GError **error) {
 
 Recipe *recipe_parse(const char *text, const char *path, unsigned first_line, GError **error) {
     g_autoptr(Recipe) recipe = recipe_new();
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    g_auto(GStrv) lines = g_strsplit(text_skip_mark(text), "\n", -1);
     for (unsigned i = 0; lines[i]; i++) {
         if (!read_line(recipe, lines[i], error)) {
             g_prefix_error(error, "%s:%u: ", path, first_line + i);
@@ -100,6 +109,10 @@ char *part_format(Part part, const Sequence *sequence) {
 
 static void write_function(GString *text, const char *name, const FunctionPlan *plan) {
     g_autofree char *word = word_escape(name);
+    if (plan->is_spared) {
+        g_string_append_printf(text, "spare %s\n", word);
+        return;
+    }
     g_string_append_printf(text, "function %s " HASH_FORMAT, word, plan->fingerprint);
     if (plan->steps)
         write_sequence(g_string_append(text, " ="), PART_FUNCTIONS, plan->steps);

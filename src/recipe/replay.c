@@ -47,6 +47,32 @@ static bool choose_from_lock(const Handoff *handoff, LLVMModuleRef module, Choic
     return choice->recipe != NULL;
 }
 
+static Recipe *recipe_of_mode(const char *mode, Machine *machine, LLVMModuleRef module,
+                              GError **error) {
+    const char *detail = strchr(mode, ':') + 1;
+    if (g_str_has_prefix(mode, MODE_RANDOM))
+        return recipe_draw(machine, module, &POOLS[0], hash_text(0, detail));
+    Sequence string;
+    if (g_str_has_prefix(mode, MODE_CLASSIC))
+        return letters_read(detail, &string, error) ? string_recipe(&string) : NULL;
+    g_autofree char *text = lock_read_text(detail, error);
+    return text ? recipe_parse(text, detail, 1, error) : NULL;
+}
+
+static void keep_bounds(Recipe *recipe, Machine *machine, LLVMModuleRef module) {
+    if (recipe && guard_finds_bounds(machine, module))
+        recipe_keep_bounds(recipe);
+}
+
+Recipe *replay_choose(const char *mode, const Job *job, const char *bitcode, GError **error) {
+    g_autoptr(Machine) machine = machine_new(&job->target, error);
+    g_auto(LLVMModuleRef) module = machine ? machine_load(machine, bitcode, error) : NULL;
+    Recipe *recipe = module ? recipe_of_mode(mode, machine, module, error) : NULL;
+    if (!g_str_has_prefix(mode, MODE_RECIPE))
+        keep_bounds(recipe, machine, module);
+    return recipe;
+}
+
 static bool choose(const Handoff *handoff, Machine *machine, LLVMModuleRef module, Choice *choice,
                    GError **error) {
     if (handoff->recipe) {
@@ -55,13 +81,8 @@ static bool choose(const Handoff *handoff, Machine *machine, LLVMModuleRef modul
     }
     if (!*handoff->mode)
         return choose_from_lock(handoff, module, choice, error);
-    const char *detail = strchr(handoff->mode, ':') + 1;
-    Sequence string;
-    if (g_str_has_prefix(handoff->mode, MODE_RANDOM))
-        choice->recipe = recipe_draw(machine, module, &POOLS[0], hash_text(0, detail));
-    else if (letters_read(detail, &string, error))
-        choice->recipe = string_recipe(&string);
-    choice->verdict = VERDICT_SHIP;
+    *choice = (Choice){recipe_of_mode(handoff->mode, machine, module, error), VERDICT_SHIP,
+                       .measured = g_str_has_prefix(handoff->mode, MODE_RECIPE)};
     g_autofree char *text = choice->recipe ? recipe_format(choice->recipe) : g_strdup("");
     g_debug("%s\n%s", handoff->mode, text);
     return choice->recipe != NULL;
@@ -86,8 +107,8 @@ bool replay_run(const Handoff *handoff, GError **error) {
     g_auto(Choice) choice = {.verdict = VERDICT_PLAIN};
     if (!module || !choose(handoff, machine, module, &choice, error))
         return false;
-    if (choice.recipe && !choice.measured && guard_finds_bounds(machine, module))
-        recipe_keep_bounds(choice.recipe);
+    if (!choice.measured)
+        keep_bounds(choice.recipe, machine, module);
     return (!choice.recipe || (recipe_apply(machine, module, choice.recipe, error) &&
                                module_save(module, output, error))) &&
            write_answer(handoff, &choice, error);

@@ -14,3 +14,6 @@ typedef struct {
 } Handoff;
 
 bool replay_run(const Handoff *handoff, GError **error);
+
+/* The recipe that a mode with a colon gives to a unit. */
+Recipe *replay_choose(const char *mode, const Job *job, const char *bitcode, GError **error);

@@ -31,7 +31,8 @@ void starts_confine(Recipe *recipe, const Pool *pool, const Target *target) {
         Sequence *genes = &recipe->parts[part];
         for (unsigned i = genes->length; i-- > 0;)
             if (part == PART_KNOBS ? !knob_at(genes->genes[i].kind)->is_fixed &&
-                                         !pool_has_knob(pool, genes->genes[i].kind, target)
+                                         genes->genes[i].values[0] >
+                                             pool_knob_choices(pool, genes->genes[i].kind, target)
                                    : !pool_has_step(pool, genes->genes[i].kind, target))
                 sequence_remove(genes, i, 1);
     }
@@ -48,6 +49,10 @@ static Sequence starting_knobs(const Pool *pool, const Target *target) {
 
 Recipe *starts_stock(void) {
     return parse(STOCK_KNOBS, "module stock");
+}
+
+Recipe *starts_for_templates(void) {
+    return parse(PRIOR_TEMPLATES, "");
 }
 
 Recipe *starts_for_speed(unsigned pipeline) {
@@ -126,7 +131,7 @@ static void weigh_for_operations(Symbol *symbol, Part part) {
     const Step *step = step_at(symbol->kind);
     if (step->letter && part == PART_FUNCTIONS)
         symbol->early = CLASSIC_WEIGHT;
-    else if (step->run_function || step->run_module || word_matches(step->name, BACK_END_STEPS))
+    else if (step_is_ours(step) || word_matches(step->name, BACK_END_STEPS))
         symbol->early = 0;
     symbol->late = symbol->early;
 }

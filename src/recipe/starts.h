@@ -15,6 +15,10 @@ typedef struct {
 
 enum { USUAL_LENGTH = 10 };
 
+/* For size, where there are inline functions. They melt only under the stock inliner, and one
+ * object cannot show what else is best for the copy that a linker keeps. */
+Recipe *starts_for_templates(void);
+
 /* Whole recipes worth trying on any unit, for size or else for fewer operations, the likeliest
  * first. The array owns them. */
 GPtrArray *starts_for_unit(const Pool *pool, const Target *target, bool for_size);

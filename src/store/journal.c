@@ -3,11 +3,15 @@
 
 #include "support/files.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #define NOTE_TYPE "(uayayaayaaytdtt)"
 
 static const char SUFFIX[] = ".note";
+
+/* Paths, each with its NUL. */
+static const char MADE[] = "made";
 
 char *journal_new_file(const char *folder, const char *suffix) {
     g_autofree char *path = g_strconcat(folder, "/XXXXXX", suffix, NULL);
@@ -22,8 +26,32 @@ char *journal_supply(const char *folder, Hash job, const char *suffix) {
     return g_strdup_printf("%s/supply-" HASH_FORMAT "%s", folder, job, suffix);
 }
 
+static void list_as_made(const char *folder, const char *made) {
+    g_autofree char *path = g_build_filename(folder, MADE, NULL);
+    int list = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+    (void)write(list, made, strlen(made) + 1);
+    close(list);
+}
+
+Words *journal_list_made(const char *folder) {
+    g_autofree char *path = g_build_filename(folder, MADE, NULL), *text = NULL;
+    gsize size = 0;
+    g_file_get_contents(path, &text, &size, NULL);
+    Words *made = words_new();
+    for (size_t at = 0; at < size && at + strlen(text + at) < size; at += strlen(text + at) + 1)
+        words_add(made, text + at);
+    return made;
+}
+
+void journal_forget_made(const char *folder) {
+    g_autofree char *path = g_build_filename(folder, MADE, NULL);
+    unlink(path);
+}
+
 void journal_write(const char *folder, const Note *note) {
     static const char *const none[] = {NULL};
+    if (note->kind == NOTE_OUTPUT || note->kind == NOTE_IMAGE)
+        list_as_made(folder, note->path);
     g_autoptr(GVariant) value = g_variant_ref_sink(g_variant_new(
         "(u^ay^ay^aay^aaytdtt)", note->kind, note->text ? note->text : "",
         note->path ? note->path : "", note->argv ? note->argv : none,

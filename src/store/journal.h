@@ -15,6 +15,10 @@
 #define PHASE_TRIAL "trial"   /* Replay the folder's TRIAL_LOCK in place of the lock. */
 #define TRIAL_LOCK "trial.lock"
 
+/* And the flags for it: go to clang with those too. The logs' names start with SANITIZER_LOG. */
+#define PHASE_SANITIZE "sanitize "
+#define SANITIZER_LOG "sanitizer"
+
 /* After the name of a unit's bitcode: a folder with its baseline's objects. */
 #define BASELINE_SUFFIX ".baseline"
 #define BASELINE_OBJECT "object" /* The only one, unless the unit is a whole program. */
@@ -53,3 +57,7 @@ void journal_write(const char *folder, const Note *note);
 
 /* Visits and removes every note, in no particular order. */
 void journal_drain(const char *folder, void (*visit)(const Note *note, void *data), void *data);
+
+/* The paths of all the notes of outputs and images that were ever written, drained or not. */
+Words *journal_list_made(const char *folder);
+void journal_forget_made(const char *folder);

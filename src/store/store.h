@@ -9,6 +9,8 @@
 #include "support/words.h"
 
 #define STORE_FOLDER ".hone"
+#define STORE_DATABASE "store.db"
+#define STORE_FAULTS "faults" /* A folder of dossiers. */
 
 typedef struct Store Store;
 
@@ -28,6 +30,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 
 /* An empty folder inside the store's, for one run. It also clears what a killed run left there. */
 Scratch *store_new_scratch(const Store *store, GError **error);
+
+/* Where that is. The caller frees it. */
+char *store_locate_scratch(const Store *store);
+
+/* To the place of a store beside another lock. */
+bool store_copy(Store *store, const char *lock_path, GError **error);
+
+/* Adds the scores, states and climbs of another store's database. */
+bool store_merge(Store *store, const char *path, GError **error);
 
 /* Scores are a cache: one that cannot be saved is only found again. */
 bool store_find_score(Store *store, Hash probe, Score *score);

@@ -2,6 +2,8 @@
  * how fast the states multiply, which is how a hopeless space is known early. */
 #include "study/atlas.h"
 
+#include "study/remote.h"
+
 /* A walk is refused once it must be expected to pass either, unless --budget allows more time. */
 static const double MOST_STATES = 4e6;
 static const double MOST_SECONDS = 3600;
@@ -11,6 +13,9 @@ static const double GROWTH_DECAY = 0.88;
 
 /* Neighbours in a level share their prefixes, so a worker takes up to this many in a row. */
 enum { LONGEST_RUN = 256, RUNS_PER_JOB = 8 };
+
+/* A level with fewer edges for each of a cluster's workers is not worth sending. */
+enum { LEAST_SENT = 50 };
 
 typedef struct {
     Hash state;
@@ -67,14 +72,44 @@ static uint32_t add_state(const Atlas *atlas, GHashTable *known, Arrival arrival
     return atlas->scores->len - 1;
 }
 
+static Level walk_level(Study *study, const GArray *codes, unsigned depth) {
+    unsigned letters = study->space->letters->len;
+    unsigned run = CLAMP(codes->len / (study->options->jobs * RUNS_PER_JOB), 1, LONGEST_RUN);
+    Level level = {study, letters, depth, codes, run, g_new(Arrival, (size_t)codes->len * letters)};
+    crew_run(study->project->prober->crew, (codes->len + run - 1) / run, expand_run, &level);
+    return level;
+}
+
+/* States meet too often for a job to have a subtree of its own, so each level is dealt anew. */
+static bool send_level(Study *study, const GArray *codes, unsigned depth, GError **error) {
+    size_t workers = study->options->cluster.workers;
+    if (!workers || (size_t)codes->len * study->space->letters->len < LEAST_SENT * workers)
+        return true;
+    json_auto_t *errands = json_array();
+    for (size_t job = 0; job < workers; job++) {
+        json_t *own = json_array();
+        for (size_t i = codes->len * job / workers; i < codes->len * (job + 1) / workers; i++)
+            json_array_append_new(own, json_integer((json_int_t)g_array_index(codes, uint64_t, i)));
+        json_array_append_new(errands, json_pack("{si so}", "depth", depth, "codes", own));
+    }
+    return study_send(study, errands, error);
+}
+
+void atlas_serve(Study *study, const json_t *errand) {
+    const json_t *own = json_object_get(errand, "codes");
+    g_autoptr(GArray) codes = g_array_new(false, false, sizeof(uint64_t));
+    for (size_t i = 0; i < json_array_size(own); i++)
+        g_array_append_vals(codes,
+                            &(uint64_t){(uint64_t)json_integer_value(json_array_get(own, i))}, 1);
+    g_free(walk_level(study, codes, (unsigned)json_get_number(errand, "depth")).arrivals);
+}
+
 /* Returns the next level's codes, or NULL if time is up. */
 static GArray *expand(Study *study, const Atlas *atlas, GHashTable *known, const GArray *codes,
                       unsigned depth) {
     size_t edges = (size_t)codes->len * atlas->letters;
-    g_autofree Arrival *arrivals = g_new(Arrival, edges);
-    unsigned run = CLAMP(codes->len / (study->options->jobs * RUNS_PER_JOB), 1, LONGEST_RUN);
-    Level level = {study, atlas->letters, depth, codes, run, arrivals};
-    crew_run(study->project->prober->crew, (codes->len + run - 1) / run, expand_run, &level);
+    Level level = walk_level(study, codes, depth);
+    g_autofree Arrival *arrivals = level.arrivals;
     if (study_must_stop(study))
         return NULL;
     GArray *reached = g_array_new(false, false, sizeof(uint64_t));
@@ -143,16 +178,20 @@ Atlas *atlas_explore(Study *study, uint64_t most, GError **error) {
     g_autoptr(GArray) codes = g_array_set_size(g_array_new(false, true, sizeof(uint64_t)), 1);
     for (unsigned depth = 0; depth < atlas->length && codes->len; depth++) {
         double start = clock_now();
+        if (!send_level(study, codes, depth, error))
+            return NULL;
         g_autoptr(GArray) before = codes;
         codes = expand(study, atlas, known, before, depth);
         if (!study_check_time(study, error))
             return NULL;
         /* The first level says little of the growth to come. */
+        /* Nor does a cluster's time, while its workers are still joining. */
+        double seconds = study->options->cluster.port ? 0 : clock_now() - start;
         if (depth > 0 && codes->len &&
             !check_forecast(study,
                             forecast(atlas->scores->len, codes->len,
                                      (double)codes->len / before->len, atlas->length - depth - 1),
-                            (clock_now() - start) / codes->len, error))
+                            seconds / codes->len, error))
             return NULL;
     }
     return g_steal_pointer(&atlas);

@@ -23,6 +23,9 @@ Atlas *atlas_explore(Study *study, uint64_t most, GError **error);
 void atlas_free(Atlas *atlas);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Atlas, atlas_free)
 
+/* A cluster's job: scores its part of one level. */
+void atlas_serve(Study *study, const json_t *errand);
+
 static inline uint32_t atlas_step(const Atlas *atlas, uint32_t state, unsigned letter) {
     return g_array_index(atlas->next, uint32_t, (size_t)state * atlas->letters + letter);
 }

@@ -21,5 +21,8 @@ typedef struct {
 /* An array of Attempt, by method and then seed. Fails if the study has to stop. */
 GArray *contest_run(Study *study, const GArray *methods, unsigned seeds, GError **error);
 
+/* A cluster's job: runs some of those. */
+void contest_serve(Study *study, const GArray *methods, unsigned seeds, const json_t *errand);
+
 /* Its best after so many probes. */
 Score attempt_score_at(const Attempt *attempt, long probes);

@@ -5,7 +5,7 @@
 
 #include "search/search.h"
 #include "support/json.h"
-#include "tune/judge.h"
+#include "tune/hunt/judge.h"
 
 /* The fixed sequence of the first paper's compiler. */
 #define REFERENCE_SEQUENCE "rvzcodtvzcod"

@@ -44,6 +44,11 @@ char *path_of_executables(void) {
     return g_path_get_dirname(self ? self : ".");
 }
 
+char *path_of_hone(void) {
+    g_autofree char *folder = path_of_executables();
+    return g_build_filename(folder, "hone", NULL);
+}
+
 size_t file_size(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 ? (size_t)status.st_size : 0;

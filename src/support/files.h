@@ -19,6 +19,7 @@ char *path_relative(const char *folder, const char *path);
 
 /* The folder that holds the running executable. */
 char *path_of_executables(void);
+char *path_of_hone(void);
 
 /* 0 if there is no such file. */
 size_t file_size(const char *path);

@@ -9,6 +9,7 @@
 
 typedef uint64_t Hash;
 
+enum { HASH_DIGITS = 16 };
 #define HASH_FORMAT "%016" PRIx64
 
 static inline Hash hash_bytes(Hash seed, const void *bytes, size_t size) {

@@ -8,6 +8,7 @@
 #include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 
 enum { POLL_MILLISECONDS = 20, REAP_MICROSECONDS = 100, SIGNAL_STATUS = 128 };
@@ -47,6 +48,24 @@ void process_detach_to_measure(void *unused) {
     personality(ADDR_NO_RANDOMIZE);
 }
 
+static int listener = -1;
+
+void process_report_groups(int socket) {
+    listener = socket;
+}
+
+static void report(pid_t group) {
+    if (listener >= 0)
+        send(listener, &group, sizeof group, MSG_NOSIGNAL);
+}
+
+/* The child reports itself, since its parent could be killed before it did. */
+static void detach_command(void *command) {
+    (((const Command *)command)->keeps_addresses ? process_detach_to_measure
+                                                 : process_detach)(NULL);
+    report(getpid());
+}
+
 bool process_drain(int pipe, GString *output, int wait_milliseconds) {
     struct pollfd ready = {.fd = pipe, .events = POLLIN};
     if (poll(&ready, 1, wait_milliseconds) <= 0)
@@ -84,6 +103,8 @@ static Outcome await(const Command *command, GPid child, int pipe) {
     double seconds = clock_now() - start;
     if ((stopping && command->detached) || command->is_measured)
         kill(target, SIGKILL);
+    if (command->detached)
+        report(-child);
     process_drain(pipe, output, 0);
     size_t size = output->len;
     return (Outcome){WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_STATUS + WTERMSIG(status),
@@ -101,13 +122,13 @@ bool process_run(const Command *command, Outcome *outcome, GError **error) {
                         G_SPAWN_CLOEXEC_PIPES | G_SPAWN_SEARCH_PATH_FROM_ENVP |
                         (command->detached ? G_SPAWN_DEFAULT : G_SPAWN_CHILD_INHERITS_STDIN) |
                         (command->is_measured ? G_SPAWN_STDERR_TO_DEV_NULL : G_SPAWN_DEFAULT);
-    GSpawnChildSetupFunc setup =
-        command->keeps_addresses ? process_detach_to_measure : process_detach;
+
     GPid child;
     bool started = g_spawn_async_with_pipes_and_fds(
         command->directory, command->argv, command->environment, flags,
-        command->detached ? setup : NULL, NULL, -1, command->detached ? pipe[1] : -1,
-        command->is_measured ? -1 : pipe[1], NULL, NULL, 0, &child, NULL, NULL, NULL, error);
+        command->detached ? detach_command : NULL, (Command *)command, -1,
+        command->detached ? pipe[1] : -1, command->is_measured ? -1 : pipe[1], NULL, NULL, 0,
+        &child, NULL, NULL, NULL, error);
     close(pipe[1]);
     if (started) {
         outcome_clear(outcome);

@@ -33,6 +33,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcome, outcome_clear)
  */
 bool process_run(const Command *command, Outcome *outcome, GError **error);
 
+/* From now on sends this socket the group of each detached command: a pid_t as it starts, and its
+ * negation once it has ended. -1 ends that. */
+void process_report_groups(int socket);
+
 /* A GSpawnChildSetupFunc: the child leaves the terminal's process group and dies with its parent.
  */
 void process_detach(void *unused);

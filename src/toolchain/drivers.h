@@ -3,6 +3,7 @@
 
 #define CLANG_C HONE_LLVM_BIN "/clang"
 #define CLANG_CXX HONE_LLVM_BIN "/clang++"
+#define OPT HONE_LLVM_BIN "/opt"
 #define FLANG HONE_LLVM_BIN "/flang"
 
 typedef struct {

@@ -19,13 +19,24 @@ char *stage_output(const BackEnd *back_end, Output output) {
     return g_strconcat(back_end->stem, OUTPUTS[output].suffix, NULL);
 }
 
+char *stage_drop_dump(const char *output) {
+    g_autoptr(GRegex) dump =
+        g_regex_new("^( ?#\\d+ 0x|PLEASE submit a bug|0\\.\tProgram arguments:).*\\n",
+                    G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    return g_strchomp(g_regex_replace_literal(dump, output, -1, 0, "", 0, NULL));
+}
+
 static bool run(const Command *command, GString *diagnostics, GError **error) {
     g_auto(Outcome) outcome = {0};
     if (!process_run(command, &outcome, error))
         return false;
     g_string_append(diagnostics, outcome.output);
-    return outcome.status == 0 || fail(error, ERROR_FAILED, "%s exited with status %d\n%s",
-                                       command->argv[0], outcome.status, outcome.output);
+    if (outcome.status != 0 && command->timeout > 0 && outcome.seconds > command->timeout)
+        return fail(error, ERROR_TIMEOUT, "%s took more than %.1f s", command->argv[0],
+                    command->timeout);
+    g_autofree char *said = outcome.status ? stage_drop_dump(outcome.output) : NULL;
+    return !said || fail(error, ERROR_FAILED, "%s exited with status %d\n%s", command->argv[0],
+                         outcome.status, said);
 }
 
 bool stage_run(const char *const *argv, const char *directory, GString *diagnostics,
@@ -72,12 +83,12 @@ static void insert_options(Words *argv, const char *const *options) {
     }
 }
 
-bool stage_back_end(const Job *job, const BackEnd *back_end, GError **error) {
-    g_autoptr(Words) argv = stage_arguments(back_end->bitcode ? job->back_end : job->shared,
-                                            back_end->assembly ? "-S" : "-emit-obj");
+Words *stage_back_end_command(const Job *job, const BackEnd *back_end) {
+    Words *argv = stage_arguments(back_end->bitcode ? job->back_end : job->shared,
+                                  back_end->assembly ? "-S" : "-emit-obj");
     for (Output output = 0; output < OUTPUT_COUNT; output++) {
         g_autofree char *path = stage_output(back_end, output);
-        unlink(path);
+
         if (job->outputs[output] || (output == OUTPUT_STACK_USAGE && back_end->lists_frames))
             words_add_all(argv, WORDS(OUTPUTS[output].flag, path));
     }
@@ -86,6 +97,15 @@ bool stage_back_end(const Job *job, const BackEnd *back_end, GError **error) {
     words_add_all(argv, back_end->bitcode
                             ? WORDS("-disable-llvm-passes", "-x", "ir", back_end->bitcode)
                             : WORDS("-x", job->language, job->source));
+    return argv;
+}
+
+bool stage_back_end(const Job *job, const BackEnd *back_end, GError **error) {
+    for (Output output = 0; output < OUTPUT_COUNT; output++) {
+        g_autofree char *path = stage_output(back_end, output);
+        unlink(path);
+    }
+    g_autoptr(Words) argv = stage_back_end_command(job, back_end);
     g_autoptr(GString) diagnostics = g_string_new(NULL);
     Command command = {.argv = words_of(argv),
                        .directory = job->directory,

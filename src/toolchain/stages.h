@@ -28,6 +28,8 @@ typedef struct {
 /* Where the back end writes one of its files. The caller frees it. */
 char *stage_output(const BackEnd *back_end, Output output);
 
+Words *stage_back_end_command(const Job *job, const BackEnd *back_end);
+
 /* From bitcode, any diagnostic fails with ERROR_DIAGNOSTICS: it has lost its source position, and
  * may be about a limit of the user's (-Wframe-larger-than) that only our code passes. */
 bool stage_back_end(const Job *job, const BackEnd *back_end, GError **error);
@@ -37,3 +39,7 @@ Object *stage_measure(const Job *job, const BackEnd *back_end, GError **error);
 
 /* Puts what the back end wrote under the job's own names. */
 bool stage_install(const Job *job, const BackEnd *back_end, GError **error);
+
+/* Without the stack frames that clang prints when it dies, even of a full disk. They would bury the
+ * cause. The caller frees it. */
+char *stage_drop_dump(const char *output);

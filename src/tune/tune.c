@@ -1,27 +1,8 @@
 /* What every tuning run does first and last. */
 #include "tune/tune.h"
 
-#include "tune/program/program.h"
+#include "tune/program.h"
 #include "tune/unitwise.h"
-
-static void assessment_free(Assessment *assessment) {
-    g_clear_pointer(&assessment->figures, g_array_unref);
-    g_clear_pointer(&assessment->validation, g_array_unref);
-    standings_clear(&assessment->standings);
-    g_clear_pointer(&assessment->nests, g_ptr_array_unref);
-    g_free(assessment);
-}
-
-void tune_result_free(TuneResult *result) {
-    g_ptr_array_unref(result->units);
-    g_tree_unref(result->handovers);
-    g_tree_unref(result->baseline_images);
-    g_tree_unref(result->images);
-    g_array_unref(result->milestones);
-    g_clear_pointer(&result->assessment, assessment_free);
-    g_free(result->shadowing_lock);
-    g_free(result);
-}
 
 static char *find_shadow(const Project *project) {
     for (unsigned i = 0; i < project->units->len; i++) {
@@ -46,6 +27,7 @@ TuneResult *tune(const Options *options, const Method *method, GError **error) {
                            g_tree_ref(images), g_array_new(false, false, sizeof(Milestone))};
     bool done =
         (options->is_unitwise ? unitwise_tune : program_tune)(project, method, result, error);
+    project->holds_result = done;
     result->shadowing_lock = find_shadow(project);
     result->reused = project->prober->reused;
     result->failures = project->prober->failures;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tune/nests/record.h"
-#include "tune/prober.h"
+#include "tune/workers/prober.h"
 
 /* Records for a unit's nests, from some bitcode of it. The array owns them. */
 GPtrArray *ask_sightings(Prober *prober, const Unit *unit, const char *bitcode);

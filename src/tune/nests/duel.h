@@ -1,7 +1,7 @@
 /* The search for one quest's schedule. */
 #pragma once
 
-#include "tune/hunt.h"
+#include "tune/hunt/hunt.h"
 #include "tune/nests/ask.h"
 #include "tune/program/arena.h"
 

@@ -1,7 +1,7 @@
 /* Searches schedules for the program's hot loop nests, each by itself. */
 #pragma once
 
-#include "tune/hunt.h"
+#include "tune/hunt/hunt.h"
 #include "tune/nests/record.h"
 #include "tune/program/factors.h"
 

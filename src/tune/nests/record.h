@@ -2,7 +2,7 @@
 #pragma once
 
 #include "loops/variant.h"
-#include "tune/unit.h"
+#include "tune/workers/unit.h"
 
 /* A shape that the training run showed. */
 typedef struct {

@@ -49,7 +49,7 @@ static Recipe *shake(const Hunt *hunt, const Unit *unit, const Recipe *champion)
 static bool search_from(Hunt *hunt, Unit *unit, const Recipe *start, unsigned turn) {
     Score before = unit->score = judge_recipe(hunt->judge, unit, start);
     recipe_replace(&unit->best, recipe_copy(start));
-    hunt_take_turn(hunt, turn, (Allowance){clock_now() + TURN_COMPILES * unit->seconds, G_MAXINT});
+    hunt_take_turn(hunt, turn, clock_now() + TURN_COMPILES * unit->seconds);
     return unit->score < before;
 }
 

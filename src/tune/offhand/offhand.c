@@ -17,19 +17,18 @@ static void find_unit(const Note *note, void *data) {
     finding->unit = unit_new(note, finding->lock_path);
 }
 
-/* While `hone tune` holds the store, a compile remembers nothing. */
-static Store *open_store(const Handoff *handoff, GError **error) {
+/* A compile does not fail for want of a store. That `hone tune` holds it is not worth a remark. */
+static Store *open_store(const Handoff *handoff, char **remark, GError **error) {
     g_autoptr(GError) failure = NULL;
     Store *store = g_str_equal(handoff->mode, MODE_INCREMENTAL)
                        ? store_share(handoff->lock_path, &failure)
                        : NULL;
-    if (!failure || failure->code == ERROR_BUSY)
-        return store ? store : store_new_in_memory(error);
-    fail(error, ERROR_LOCK, "%s", failure->message);
-    return NULL;
+    if (failure && failure->code != ERROR_BUSY)
+        *remark = g_strconcat("nothing is remembered: ", failure->message, NULL);
+    return store ? store : store_new_in_memory(error);
 }
 
-Recipe *offhand_choose(const Handoff *handoff, GError **error) {
+Recipe *offhand_choose(const Handoff *handoff, char **remark, GError **error) {
     g_autofree char *notes = g_strconcat(handoff->stem, HANDOFF_NOTES, NULL);
     Finding finding = {handoff->lock_path};
     journal_drain(notes, find_unit, &finding);
@@ -40,7 +39,7 @@ Recipe *offhand_choose(const Handoff *handoff, GError **error) {
     }
     g_autoptr(Knowledge) knowledge =
         knowledge_load(NULL, family_name(unit->job->target.family), error);
-    g_autoptr(Store) store = knowledge ? open_store(handoff, error) : NULL;
+    g_autoptr(Store) store = knowledge ? open_store(handoff, remark, error) : NULL;
     g_autoptr(Prober) prober = store ? prober_new(store, objective_find("size"), 1) : NULL;
     if (!prober || !prober_survey(prober, unit, error))
         return NULL;

@@ -3,6 +3,6 @@
 
 #include "recipe/replay.h"
 
-/* The recipe for a handoff in one of those modes. Fails with ERROR_LOCK if the model, the lock or
- * the store is at fault. */
-Recipe *offhand_choose(const Handoff *handoff, GError **error);
+/* The recipe for a handoff in one of those modes. Fails with ERROR_LOCK if the model or the lock is
+ * at fault. If the store is, it sets *remark. */
+Recipe *offhand_choose(const Handoff *handoff, char **remark, GError **error);

@@ -130,16 +130,19 @@ static void add_spots(const Factors *factors, const GPtrArray *spots) {
             add_spot(factors, place, place->spot.heat / factors->heat);
 }
 
-static bool has_knob(const Factors *factors, unsigned kind) {
+static unsigned count_choices(const Factors *factors, unsigned kind) {
     const Project *project = factors->arena->workshop->project;
     const Knob *knob = knob_at(kind);
     bool has = knob->is_for_speed || word_matches(knob->parameter.name, PRIOR_SPEED_KNOBS) ||
                (goal_has(factors->arena->goal, METER_SIZE) &&
                 word_matches(knob->parameter.name, PRIOR_SIZE_KNOBS));
-    for (unsigned i = 0; has && i < factors->open->len; i++)
-        has = pool_has_knob(&project->options->bounds.pool, kind,
-                            &((const Unit *)factors->open->pdata[i])->job->target);
-    return has;
+    unsigned fewest = has ? parameter_choices(&knob->parameter) : 0;
+    for (unsigned i = 0; i < factors->open->len; i++) {
+        unsigned choices = pool_knob_choices(&project->options->bounds.pool, kind,
+                                             &((const Unit *)factors->open->pdata[i])->job->target);
+        fewest = MIN(fewest, choices);
+    }
+    return fewest;
 }
 
 static void add_pipelines(const Factors *factors) {
@@ -164,10 +167,11 @@ static void add_options(const Factors *factors) {
     const Parameter *options = step_at(stock->parts[PART_MODULE].genes[0].kind)->parameters;
     for (unsigned i = FIRST_OPTION; i < GENE_PARAMETERS && options[i].name; i++)
         add(factors, (Factor){FACTOR_OPTION, parameter_choices(&options[i]) + 1, USUAL_REACH, i});
-    for (unsigned kind = 0; kind < knob_count(); kind++)
-        if (has_knob(factors, kind))
-            add(factors, (Factor){FACTOR_KNOB, parameter_choices(&knob_at(kind)->parameter) + 1,
-                                  USUAL_REACH, kind});
+    for (unsigned kind = 0; kind < knob_count(); kind++) {
+        unsigned choices = count_choices(factors, kind);
+        if (choices)
+            add(factors, (Factor){FACTOR_KNOB, choices + 1, USUAL_REACH, kind});
+    }
 }
 
 Factors *factors_new(const Arena *arena, const GPtrArray *profiles) {

@@ -5,8 +5,8 @@
 #include "objective/stack.h"
 #include "support/events.h"
 #include "toolchain/stages.h"
+#include "tune/counting/tally.h"
 #include "tune/program/tracing.h"
-#include "tune/tally.h"
 
 /* Equal readings of the baseline after which an objective is taken to be exact. */
 enum { STEADY_READINGS = 4 };

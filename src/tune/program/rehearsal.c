@@ -5,8 +5,8 @@
 #include "tune/program/rehearsal.h"
 
 #include "recipe/profile.h"
+#include "tune/counting/tally.h"
 #include "tune/program/meters.h"
-#include "tune/tally.h"
 
 static const double SLOWDOWN = 5;
 

@@ -47,7 +47,7 @@ static long search_strings(Arena *arena, Pursuit *pursuit, Allowance allowance) 
         ((Unit *)project->units->pdata[i])->baseline =
             PARTS * (1 + arena_cost(arena, &arena->usual));
     arena->deadline = allowance.deadline;
-    long probes = unitwise_search(pursuit, allowance).probes;
+    long probes = pursuit_search(pursuit, allowance).probes;
     g_mutex_clear(&bench.turn);
     return probes;
 }
@@ -58,7 +58,7 @@ long seeds_search_units(Arena *arena, const Method *method, Allowance allowance,
     Pursuit pursuit = {project, method, milestones, arena->progress.deadline};
     if (project->options->bounds.pool.letters)
         return search_strings(arena, &pursuit, allowance);
-    long probes = unitwise_open(&pursuit, error) ? unitwise_search(&pursuit, allowance).probes : -1;
+    long probes = pursuit_open(&pursuit, error) ? pursuit_search(&pursuit, allowance).probes : -1;
     if (project->options->objective->needs_run)
         workshop_forget(arena->workshop);
     judge_clear(&pursuit.judge);
@@ -109,7 +109,8 @@ void seeds_search_functions(Factors *factors, const Method *method, Allowance al
     g_mutex_init(&hunt.mutex);
     prober->objective = factors->profiles->len ? &objective_proxy : OBJECTIVES[METER_ESTIMATE];
     prober->deadline = allowance.deadline;
-    stage_functions(&hunt, allowance);
+    hunt_fill_purses(units, allowance.probes);
+    stage_functions(&hunt, allowance.deadline, 1);
     prober->deadline = G_MAXDOUBLE;
     g_mutex_clear(&hunt.mutex);
     for (unsigned i = 0; i < units->len; i++) {

@@ -1,8 +1,8 @@
 /* Searches that come before the tournament, and give it material. */
 #pragma once
 
+#include "tune/hunt/pursuit.h"
 #include "tune/program/factors.h"
-#include "tune/unitwise.h"
 
 /* Leaves in each unit's `best` a recipe found for it alone: for the goal's objective that can score
  * one unit, or with a classic pool for the whole goal. Returns its probes, or -1 if it fails. */

@@ -1,7 +1,7 @@
 /* The search among a program's factors. */
 #pragma once
 
-#include "tune/hunt.h"
+#include "tune/hunt/hunt.h"
 #include "tune/program/factors.h"
 
 /* What one level of a factor seems to do. */

@@ -6,7 +6,6 @@
 #include "support/files.h"
 #include "toolchain/stages.h"
 
-#include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -98,16 +97,6 @@ void workshop_forget(Workshop *workshop) {
     workshop->is_disturbed = true;
 }
 
-static bool offer(const Workshop *workshop, const Unit *unit, const Piece *piece, GError **error) {
-    const char *journal = workshop->project->journal;
-    g_autofree char *bitcode = journal_supply(journal, job_key(unit->job), SUPPLY_BITCODE);
-    g_autofree char *link = journal_supply(journal, job_key(unit->job), SUPPLY_STEM);
-    unlink(bitcode);
-    unlink(link);
-    return !piece->stem || symlink(piece->stem, link) == 0 ||
-           fail(error, ERROR_FAILED, "cannot write %s: %s", link, g_strerror(errno));
-}
-
 /* An object that a link command compiles for itself is in no place that outlasts it. */
 static bool replace_object(const Workshop *workshop, const Unit *unit, const Piece *piece,
                            GError **error) {
@@ -143,12 +132,12 @@ bool workshop_build(Workshop *workshop, const Piece *const *pieces, GError **err
     for (unsigned i = 0; done && i < units->len; i++) {
         const Unit *unit = units->pdata[i];
         if (pieces[i] != workshop->supplied[i])
-            done = offer(workshop, unit, pieces[i], error) &&
+            done = pieces_offer(workshop->pieces, unit, pieces[i], error) &&
                    replace_object(workshop, unit, pieces[i], error);
         else if (unit->job->target.is_whole)
             words_add(unchanged, unit->source);
         else
-            done = offer(workshop, unit, pieces[i], error);
+            done = pieces_offer(workshop->pieces, unit, pieces[i], error);
         workshop->supplied[i] = pieces[i];
     }
     if (!done || !(workshop->relinks ? relink(workshop, unchanged, error)

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "tune/program/pieces.h"
+#include "tune/project/pieces.h"
 
 typedef struct {
     Project *project;

@@ -1,0 +1,128 @@
+/* A worker's object is close to clang's but not the same, so only these figures are reported. */
+#include "tune/confirm/finalists.h"
+
+#include "passes/knob.h"
+#include "support/interrupt.h"
+#include "toolchain/stages.h"
+
+typedef struct {
+    const Judge *judge;
+    GPtrArray *units;
+    const char *folder;
+} Measuring;
+
+static Finalist assess(const Judge *judge, const Unit *unit, const Recipe *recipe,
+                       const Object *object) {
+    const Objective *objective = judge->prober->objective;
+    if (objective->of_object)
+        return (Finalist){NULL, objective->of_object(object), object->size,
+                          g_tree_ref(object->functions)};
+    return (Finalist){NULL, judge_recipe(judge, unit, recipe), object->size,
+                      judge->workload ? judge_functions(judge, unit, recipe) : NULL};
+}
+
+/* Replaces the finalist if the recipe's score is below `bar`. A run shows that any import links. */
+static void measure(const Measuring *measuring, unsigned index, const Recipe *recipe, Score bar,
+                    Finalist *finalist) {
+    Unit *unit = measuring->units->pdata[index];
+    g_autofree char *stem = g_strdup_printf("%s/finalist-%u", measuring->folder, index);
+    g_autofree char *bitcode = g_strconcat(stem, ".bc", NULL);
+    g_autofree char *spelled = knobs_options(&recipe->parts[PART_KNOBS], &unit->job->target);
+    g_autoptr(Words) options = words_split(spelled);
+    g_autoptr(GError) error = NULL;
+    g_auto(Applied) applied = {0};
+    g_autoptr(Object) object = prober_apply(measuring->judge->prober, unit, recipe, FLAVOUR_PLAIN,
+                                            bitcode, &applied, &error)
+                                   ? stage_measure(unit->job,
+                                                   &(BackEnd){bitcode, words_of(options), stem,
+                                                              .timeout = prober_patience(unit)},
+                                                   &error)
+                                   : NULL;
+    if (!object) {
+        g_debug("%s: %s", unit->identity.source, error->message);
+        unit->setback = g_error_matches(error, HONE_ERROR, ERROR_DIAGNOSTICS)
+                            ? "clang's back end has diagnostics for it"
+                            : "its recipe failed to compile";
+        if (error->code != ERROR_DIAGNOSTICS && !measuring->judge->workload)
+            recipe_replace(&unit->failed, recipe_copy(recipe));
+    } else if (!measuring->judge->workload && object_count_new_imports(object, unit->imports) > 0) {
+        unit->setback = "its recipe needs library functions that the baseline does not";
+    } else {
+        Finalist assessed = assess(measuring->judge, unit, recipe, object);
+        if (assessed.score < bar) {
+            finalist_clear(finalist);
+            *finalist = assessed;
+            finalist->text = unit_format_recipe(unit, recipe, applied.bodies);
+        } else {
+            finalist_clear(&assessed);
+        }
+    }
+    g_debug("%s: estimated %.0f, real %.0f", unit->identity.source, unit->score, finalist->score);
+}
+
+static Score lowest(const Unit *unit) {
+    return unit->found.text  ? unit->found.score
+           : unit->kept.text ? unit->kept.score
+                             : unit->baseline;
+}
+
+static void measure_unit(unsigned index, void *data) {
+    const Measuring *measuring = data;
+    Unit *unit = measuring->units->pdata[index];
+    const Recipe *const recipes[] = {unit->locked, unit->unscored, unit->best};
+    g_autoptr(Words) measured = words_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(recipes); i++) {
+        g_autofree char *text = recipes[i] ? recipe_format(recipes[i]) : NULL;
+        bool is_hopeless = recipes[i] == unit->best && unit->score >= lowest(unit) &&
+                           !measuring->judge->prober->objective->of_object;
+        if (!text || is_hopeless || words_contain(measured, text))
+            continue;
+        words_add(measured, text);
+        measure(measuring, index, recipes[i], lowest(unit), i == 0 ? &unit->kept : &unit->found);
+    }
+    if (unit->found.text)
+        unit->setback = NULL;
+}
+
+/* Units that share inline functions can undo each other's gains. Then the one that gains most
+ * stays. */
+static void check_together(const Judge *judge, const GPtrArray *units) {
+    g_autoptr(GPtrArray) recipes = g_ptr_array_new();
+    const Unit *best = NULL;
+    unsigned count = 0;
+    for (unsigned i = 0; i < units->len; i++) {
+        const Unit *unit = units->pdata[i];
+        g_ptr_array_add(recipes, unit->found.text  ? unit->best
+                                 : unit->kept.text ? unit->locked
+                                                   : NULL);
+        count += recipes->pdata[i] != NULL;
+        best = !best || unit->baseline - lowest(unit) > best->baseline - lowest(best) ? unit : best;
+    }
+    g_auto(Census) census = {0};
+    if (count < 2 ||
+        (workload_count(judge->workload, (const Recipe *const *)recipes->pdata, &census, NULL) &&
+         census.total < workload_standing(judge->workload)->total))
+        return;
+    for (unsigned i = 0; i < units->len; i++) {
+        Unit *unit = units->pdata[i];
+        if (unit != best && recipes->pdata[i]) {
+            finalist_clear(&unit->found);
+            finalist_clear(&unit->kept);
+            unit->setback = "its recipe does not gain together with the others";
+        }
+    }
+}
+
+bool finalists_measure(const Judge *judge, GPtrArray *units, const char *folder, GError **error) {
+    crew_run(judge->prober->crew, units->len, measure_unit, &(Measuring){judge, units, folder});
+    if (judge->workload)
+        check_together(judge, units);
+    return !interrupt_pending() || fail(error, ERROR_INTERRUPTED, "interrupted");
+}
+
+void finalists_replace(const Judge *judge, GPtrArray *units, Unit *unit, const Recipe *recipe,
+                       const char *folder) {
+    finalist_clear(&unit->found);
+    measure(&(Measuring){judge, units, folder}, unit->number, recipe, unit_shipped_score(unit),
+            &unit->found);
+}

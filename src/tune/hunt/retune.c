@@ -1,0 +1,131 @@
+/* A function has changed if the store has not seen its slice searched. That also finds those which
+ * only hold an inlined copy of what was edited. */
+#include "tune/hunt/retune.h"
+
+#include "recipe/adapt.h"
+#include "recipe/constraints.h"
+#include "recipe/guards.h"
+
+/* A unit with more of its code changed is searched as a whole. */
+static const double MOST_EDITED = 0.4;
+
+typedef enum { HISTORY_NONE, HISTORY_EDITED, HISTORY_SAME } History;
+
+typedef struct {
+    const Project *project;
+    History *histories;
+    double *shares;
+} Plan;
+
+static Hash key_of_searched(const Slice *slice) {
+    return hash_text(slice->key, "searched");
+}
+
+/* Compiles without a lock keep their store where they run. */
+static Winner *find_winner(const Project *project, const Unit *unit) {
+    const char *objective = project->options->objective->name;
+    g_autofree char *lock = g_build_filename(unit->job->directory, LOCK_NAME, NULL);
+    Winner *winner = store_get_winner(project->store, identity_slot(&unit->identity), objective);
+    g_autoptr(Store) store = !winner && store_exists(lock) ? store_share(lock, NULL) : NULL;
+    g_autofree char *source = lock_source_name(lock, unit->source);
+    Identity there = {source, unit->identity.target, unit->identity.flags};
+    return store ? store_get_winner(store, identity_slot(&there), objective) : winner;
+}
+
+static void recall(const Project *project, Unit *unit, const char *text) {
+    if (!*text || !(unit->recalled = recipe_parse(text, "recipe", 1, NULL)))
+        return;
+    recipe_forget_gone(unit->recalled, unit->fingerprints);
+    constraints_enforce(&project->options->bounds.rules, unit->recalled);
+    if (unit->keeps_bounds)
+        recipe_keep_bounds(unit->recalled);
+    unit->unscored = recipe_copy(unit->recalled);
+}
+
+static History read_history(const Project *project, Unit *unit) {
+    const Entry *entry = lock_find(project->lock, &unit->identity);
+    g_autoptr(Winner) winner = find_winner(project, unit);
+    bool is_listed = entry && entry->identity.flags == unit->identity.flags &&
+                     g_str_equal(entry->objective, project->options->objective->name);
+    bool is_same = is_listed ? entry->identity.code == unit->identity.code
+                             : winner && winner->code == unit->identity.code && !*winner->recipe;
+    if (winner && winner->builds > 0)
+        recall(project, unit, winner->recipe);
+    else if (is_listed && !is_same)
+        recall(project, unit, entry->recipe);
+    return is_same ? HISTORY_SAME : is_listed && unit->recalled ? HISTORY_EDITED : HISTORY_NONE;
+}
+
+/* Returns the part of the unit that is to be searched. */
+static double find_edited(const Project *project, Unit *unit) {
+    g_autoptr(GPtrArray) slices = prober_cut(project->prober, unit, unit->recalled);
+    g_autoptr(GHashTable) edited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    double size = 1, changed = 0;
+    for (unsigned i = 0; slices && i < slices->len; i++) {
+        const Slice *slice = slices->pdata[i];
+        size += slice->properties.of[PROPERTY_INSTRUCTIONS];
+        if (!store_find_state(project->store, key_of_searched(slice), &(Hash){0})) {
+            g_hash_table_add(edited, g_strdup(slice->name));
+            changed += slice->properties.of[PROPERTY_INSTRUCTIONS];
+        }
+    }
+    if (!slices || changed > MOST_EDITED * size)
+        return 1;
+    unit->edited = g_steal_pointer(&edited);
+    return changed / size;
+}
+
+static void examine(unsigned index, void *data) {
+    const Plan *plan = data;
+    Unit *unit = plan->project->units->pdata[index];
+    History history = plan->histories[index] = read_history(plan->project, unit);
+    plan->shares[index] = history == HISTORY_EDITED && !plan->project->options->bounds.pool.letters
+                              ? find_edited(plan->project, unit)
+                              : history != HISTORY_SAME;
+}
+
+double retune_plan(const Project *project) {
+    const GPtrArray *units = project->units;
+    g_autofree History *histories = g_new(History, units->len);
+    g_autofree double *shares = g_new(double, units->len);
+    crew_run(project->prober->crew, units->len, examine, &(Plan){project, histories, shares});
+    unsigned same = 0;
+    for (unsigned i = 0; i < units->len; i++)
+        same += histories[i] == HISTORY_SAME;
+    if (same == units->len || project->lock->entries->len == 0)
+        return 1;
+    double all = 0, searched = 0;
+    for (unsigned i = 0; i < units->len; i++) {
+        Unit *unit = units->pdata[i];
+        if (histories[i] == HISTORY_SAME)
+            unit->edited = g_hash_table_new(NULL, NULL);
+        all += unit->seconds;
+        searched += unit->seconds * shares[i];
+    }
+    return all > 0 ? searched / all : 1;
+}
+
+static void mark_searched(unsigned index, void *data) {
+    const Project *project = data;
+    const Unit *unit = project->units->pdata[index];
+    bool was_searched = !unit->edited || g_hash_table_size(unit->edited) > 0;
+    g_autoptr(Recipe) recipe =
+        unit->shipped && was_searched ? recipe_parse(unit->shipped->text, "recipe", 1, NULL) : NULL;
+    g_autoptr(GPtrArray) slices = recipe ? prober_cut(project->prober, unit, recipe) : NULL;
+    for (unsigned i = 0; slices && i < slices->len; i++)
+        store_add_state(project->store, key_of_searched(slices->pdata[i]), 0);
+}
+
+void retune_remember(const Project *project) {
+    crew_run(project->prober->crew, project->units->len, mark_searched, (Project *)project);
+    for (unsigned i = 0; i < project->units->len; i++) {
+        const Unit *unit = project->units->pdata[i];
+        Winner winner = {identity_slot(&unit->identity),
+                         unit->identity.code,
+                         (char *)project->options->objective->name,
+                         unit->baseline,
+                         unit_shipped_score(unit),
+                         unit->shipped ? unit->shipped->text : ""};
+        store_put_winner(project->store, &winner, NULL);
+    }
+}
