@@ -2,6 +2,7 @@
 
 PYTHON := /usr/bin/python3
 CONFIGURE := CC=clang-22 cmake -G Ninja -DCMAKE_BUILD_TYPE=RelWithDebInfo
+SANITIZED := -DHONE_TESTS=ON -DHONE_SANITIZE=ON '-DCMAKE_C_FLAGS_RELWITHDEBINFO=-O1 -g1'
 # Elsewhere than on Debian, install the libraries yourself and pass INSTALL_PACKAGES=true.
 INSTALL_PACKAGES := tools/install-packages
 C_FILES = $(shell find src tests bench examples -name '*.[ch]')
@@ -9,7 +10,7 @@ C_FILES = $(shell find src tests bench examples -name '*.[ch]')
 PREFIX := /usr/local
 FUZZ_SECONDS := 300
 
-.PHONY: all demo manual install deb test sanitized fuzz lint format bench-size bench-size-short \
+.PHONY: all demo manual install deb test fuzz lint format bench-size bench-size-short \
 	bench-memory bench-search bench-search-short bench-auto bench-speed bench-speed-short bench-blas \
 	bench-blas-exact bench-blas-short bench-learn bench-learn-short model campaign campaign-short \
 	campaign-classic clean
@@ -38,25 +39,26 @@ deb: manual
 	@$(INSTALL_PACKAGES) deb
 	cd build && cpack
 
-test: lint sanitized build/cctools
-	@$(INSTALL_PACKAGES) install deb
-	ninja -C build all test-programs manual
-	$(PYTHON) -m pytest -q -n auto tests
-
-sanitized: all
-	@$(INSTALL_PACKAGES) test
-	$(CONFIGURE) -S . -B build/sanitize -DHONE_TESTS=ON -DHONE_SANITIZE=ON >/dev/null
+# Packages are installed while the compiler works.
+test: build/build.ninja
+	@$(INSTALL_PACKAGES) lint test cross install deb & ninja -C build; built=$$?; wait $$! && exit $$built
+	$(MAKE) lint build/cctools
+	ninja -C build planted manual
+	$(CONFIGURE) $(SANITIZED) -S . -B build/sanitize >/dev/null
 	ninja -C build/sanitize all test-programs
+	$(PYTHON) -m pytest -q -n auto tests
 
 # For the tests of clusters, which are skipped on a machine without micromamba.
 build/cctools:
 	if command -v micromamba; then \
 		micromamba create -y -q -p "$$PWD/$@" --override-channels -c conda-forge ndcctools; fi
 
-fuzz: sanitized
-	mkdir -p build/corpus
-	build/sanitize/tests/fuzz_parsers -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=build/ \
-		build/corpus tests/fuzz/seeds
+fuzz: all
+	@$(INSTALL_PACKAGES) test
+	$(CONFIGURE) $(SANITIZED) -DCMAKE_C_FLAGS=-fsanitize=fuzzer-no-link -S . -B build/fuzz >/dev/null
+	ninja -C build/fuzz fuzz_parsers && mkdir -p build/fuzz/corpus
+	build/fuzz/tests/fuzz_parsers -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=build/fuzz/ \
+		build/fuzz/corpus tests/fuzz/seeds
 
 lint: all
 	@$(INSTALL_PACKAGES) lint test cross

@@ -59,6 +59,7 @@ def write_files(folder):
     for name, text in FILES.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
+        os.utime(folder / name, (1e9, 1e9))  # A precompiled header records it.
 
 
 def outcome(compiler, arguments, folder, exact, build=BUILD):

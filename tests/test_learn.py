@@ -29,7 +29,8 @@ def query(project, sql):
 def test_a_model_is_learnt_from_two_projects_and_used(tuned, tmp_path):
     other = Project.create(tmp_path / "other")
     other.write("other.c", (PROGRAMS / "strained.c").read_text())
-    other.tune("--probes", "1200", "--model", "none", command=["hone-cc", "-Oz", "-c", "other.c"])
+    other.tune("--probes", "1800", "--model", "none",
+               command=["hone-cc", "-Oz", "-c", "other.c", "mixed.c"])
     learn = ["hone", "learn", ".", other.root / ".hone", "--candidates", "3", "--best", "2"]
     [expert] = json.loads(tuned.run([*learn, "--json"], build=SANITIZED).stdout)["experts"]
     assert (expert["objective"], expert["family"], expert["projects"]) == ("size", "x86", 2)

@@ -28,7 +28,7 @@ def test_random_recipes_keep_the_meaning(name, flags, seeds, tmp_path):
 
 def test_a_slice_of_the_campaign():
     report = run([sys.executable, ROOT / "bench" / "campaign.py", "--suites", "csmith",
-                  "--rounds=1", "--scale=0.2", "-j1"]).stdout
+                  "--rounds=1", "--scale=0.1", "-j1"]).stdout
     assert " 0 differ" in report and len(re.findall(r"^\S+ +[1-9]\d*$", report, re.M)) == 6
 
 

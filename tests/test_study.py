@@ -121,8 +121,8 @@ def test_a_comparison_is_repeatable_and_counts_probes_alike(sieve):
     for attempt in climber["runs"]:
         assert not re.search("t[^d]*$", attempt["sequence"])
         assert study(sieve, "score", attempt["sequence"])["scores"][0]["score"] == attempt["score"]
-    unbound = study(sieve, *options, "--constraint=none")
-    assert unbound["searches"][2]["probes"] == 6 ** 4
+    unbound = study(sieve, *options[:3], "--seeds=1", "--search=enumerate", "--constraint=none")
+    assert unbound["searches"][0]["probes"] == 6 ** 4
 
 
 def test_a_subspace_is_the_commonest_letters_of_the_winners(sieve):

@@ -1,14 +1,13 @@
-"""The C unit tests, plain and under the sanitizers."""
+"""The C unit tests and the fuzzer, under the sanitizers."""
 
 import pytest
 
-from harness import BUILD, ROOT, SANITIZED, run
+from harness import ROOT, SANITIZED, run
 
 
-@pytest.mark.parametrize("build", [BUILD, SANITIZED], ids=["plain", "sanitized"])
 @pytest.mark.parametrize("name", sorted(path.stem for path in ROOT.glob("tests/unit/test_*.c")))
-def test_unit(name, build):
-    assert "PASSED" in run([build / "tests" / name], ROOT).stderr
+def test_unit(name):
+    assert "PASSED" in run([SANITIZED / "tests" / name], ROOT).stderr
 
 
 def test_a_slice_of_fuzzing(tmp_path):

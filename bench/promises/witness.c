@@ -1,5 +1,5 @@
 /* Prints what it sees of the library, on x86-64 Linux. No recipe may change that. */
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+#define _GNU_SOURCE /* NOLINT: the C library asks for it. */
 #include "promises.h"
 
 #include <execinfo.h>
