@@ -30,7 +30,7 @@ COMPILERS = {"c": (CLANG, "hone-cc"), "c++": ("clang++-22", "hone-c++"),
 # For a round: the programs of each suite on each target, and the random recipes for each.
 ROUND = {"csmith": (4, 10), "torture": (40, 10), "c++": (16, 8), "fortran": (20, 8),
          "real": (1, 1), "real-fortran": (1, 1)}
-ROUNDS = 12
+ROUNDS = 10
 TUNED_SHARE = 0.25
 TUNING_PROBES = 60
 SLOWDOWN = 20

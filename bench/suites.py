@@ -24,6 +24,9 @@ GCC_FOLDERS = {
 UNFIT = re.compile(rb"""-options\s+\{?\s*"(?!(-O\d?\s*|-std=\S+\s*|-fdump\S+\s*)*")|link_error"""
                    rb"|link_failure|__OPTIMIZE__|%p|fenv\.h|__builtin_constant_p|_object_size")
 
+# Tests that read uninitialised variables on purpose.
+UNDEFINED = ("pr71762",)
+
 
 @dataclass(frozen=True)
 class Case:
@@ -59,6 +62,7 @@ def gcc_tests(language: str) -> list[Path]:
         partial.rename(root)
     return [path for folder in GCC_FOLDERS[language] for path in sorted((root / folder).iterdir())
             if path.suffix in (".c", ".C", ".f90") and not UNFIT.search(path.read_bytes())
+            and not path.name.startswith(UNDEFINED)
             and (folder.endswith("execute") or b"dg-do run" in path.read_bytes())]
 
 
