@@ -26,6 +26,13 @@ def test_random_recipes_keep_the_meaning(name, flags, seeds, tmp_path):
     assert len(programs) > seeds / 2
 
 
+def test_memory_may_change_its_type(tmp_path):
+    (tmp_path / "recipe").write_text("module sroa")
+    run(["hone-cc", "-fhone=recipe:recipe", "-Oz", "--target=aarch64-linux-gnu", "-static",
+         "-fuse-ld=lld", PROGRAMS / "retyped.c"], tmp_path)
+    assert run("qemu-aarch64 ./a.out", tmp_path, status=None).returncode == 0
+
+
 def test_a_slice_of_the_campaign():
     report = run([sys.executable, ROOT / "bench" / "campaign.py", "--suites", "csmith",
                   "--rounds=1", "--scale=0.1", "-j1"]).stdout

@@ -1,8 +1,10 @@
 /* Spelling knobs, and turning a set of them into options. */
 #include "passes/knob.h"
 
-/* The back end's IR passes, which recipes run as steps instead. */
-static const char STANDING_OPTIONS[] = "-disable-lsr -disable-cgp -disable-constant-hoisting";
+/* Recipes run the back end's IR passes as steps instead. And it may not tell accesses apart by
+ * type: it merges two stores that no step has tidied, and keeps the type of the wrong one. */
+static const char STANDING_OPTIONS[] = "-disable-lsr -disable-cgp -disable-constant-hoisting "
+                                       "-combiner-use-tbaa=false -use-tbaa-in-sched-mi=false";
 
 void knob_write(const Gene *gene, GString *text) {
     parameter_write(&knob_at(gene->kind)->parameter, gene->values[0], text);
