@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -39,10 +40,12 @@ class Cluster:
         """Its jobs are in groups of their own."""
         doomed = [worker.pid]
         for process in doomed:
-            for listing in Path(f"/proc/{process}/task").glob("*/children"):
-                doomed += map(int, listing.read_text().split())
+            with suppress(FileNotFoundError, ProcessLookupError):
+                for listing in Path(f"/proc/{process}/task").glob("*/children"):
+                    doomed += map(int, listing.read_text().split())
         for process in doomed:
-            subprocess.run(["kill", f"-{signal.SIGKILL}", str(process)], capture_output=True)
+            with suppress(ProcessLookupError):
+                os.kill(process, signal.SIGKILL)
         worker.wait()
 
 

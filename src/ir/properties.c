@@ -163,7 +163,8 @@ Properties properties_of_module(LLVMModuleRef module) {
     return properties;
 }
 
-Property property_find(const char *name) {
+/* PROPERTY_COUNT if there is none of that name. */
+static Property property_find(const char *name) {
     Property property = 0;
     while (property < PROPERTY_COUNT && !g_str_equal(PROPERTY_NAMES[property], name))
         property++;

@@ -48,9 +48,6 @@ extern const char *const PROPERTY_NAMES[PROPERTY_COUNT];
 Properties properties_of_function(LLVMValueRef function);
 Properties properties_of_module(LLVMModuleRef module);
 
-/* PROPERTY_COUNT if there is none of that name. */
-Property property_find(const char *name);
-
 /* As words like `loops=2`, without those that are 0. The caller frees it. */
 char *properties_format(const Properties *properties);
 

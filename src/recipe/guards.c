@@ -62,8 +62,7 @@ void recipe_keep_bounds(Recipe *recipe) {
 
 /* x86's outliner overlooks what the others' respect. */
 static bool is_at_risk_on_x86(LLVMValueRef function) {
-    return module_has_flag(LLVMGetGlobalParent(function), "cf-protection-branch") ||
-           global_has_section(function) || !function_is_tunable(function) ||
+    return global_has_section(function) || !function_is_tunable(function) ||
            LLVMGetFunctionCallConv(function) == LLVMX86INTRCallConv ||
            attribute_has(function, "fn_ret_thunk_extern") ||
            attribute_has(function, "patchable-function-entry") ||
@@ -71,9 +70,10 @@ static bool is_at_risk_on_x86(LLVMValueRef function) {
 }
 
 void guard_outlining(LLVMModuleRef module, const Target *target) {
+    bool has_landing_pads = module_has_flag(module, "cf-protection-branch");
     FOR_EACH_FUNCTION (function, module)
         if (!LLVMIsDeclaration(function) &&
             (attribute_has(function, "interrupt") ||
-             (target->family == FAMILY_X86 && is_at_risk_on_x86(function))))
+             (target->family == FAMILY_X86 && (has_landing_pads || is_at_risk_on_x86(function)))))
             attribute_set(function, "nooutline", "");
 }

@@ -24,6 +24,9 @@ struct Store {
     GMutex mutex;
 };
 
+/* The folder beside the lock. The caller frees it. */
+char *store_locate(const char *lock_path);
+
 /* Fails with the database's last error. */
 bool store_complain(const Store *store, GError **error);
 

@@ -8,8 +8,7 @@ static bool run_with(Store *store, const char *sql, const char *path) {
 }
 
 bool store_copy(Store *store, const char *lock_path, GError **error) {
-    g_autofree char *root = g_path_get_dirname(lock_path);
-    g_autofree char *folder = g_build_filename(root, STORE_FOLDER, NULL);
+    g_autofree char *folder = store_locate(lock_path);
     g_autofree char *path = g_build_filename(folder, STORE_DATABASE, NULL);
     g_mkdir_with_parents(folder, 0777);
     sqlite3_exec(store->database, "COMMIT", NULL, NULL, NULL);

@@ -88,13 +88,13 @@ static bool open_database(Store *store, const char *path, GError **error) {
            store_complain(store, error);
 }
 
-static char *folder_beside(const char *lock_path) {
+char *store_locate(const char *lock_path) {
     g_autofree char *root = g_path_get_dirname(lock_path);
     return g_build_filename(root, STORE_FOLDER, NULL);
 }
 
 bool store_exists(const char *lock_path) {
-    g_autofree char *folder = folder_beside(lock_path);
+    g_autofree char *folder = store_locate(lock_path);
     return g_file_test(folder, G_FILE_TEST_IS_DIR);
 }
 
@@ -108,7 +108,7 @@ static Store *store_new(char *folder, bool is_shared) {
 /* SQLite does not wait for a database that another process is just turning to WAL, so those that
  * share a store open it one at a time. */
 static Store *open_beside(const char *lock_path, bool is_shared, GError **error) {
-    g_autoptr(Store) store = store_new(folder_beside(lock_path), is_shared);
+    g_autoptr(Store) store = store_new(store_locate(lock_path), is_shared);
     if (!claim_folder(store, error))
         return NULL;
     g_autofree char *path = g_build_filename(store->folder, STORE_DATABASE, NULL);

@@ -4,7 +4,7 @@
 #include "recipe/constraints.h"
 #include "recipe/guards.h"
 
-const Expert *hunt_expert(const Hunt *hunt, const Unit *unit) {
+static const Expert *hunt_expert(const Hunt *hunt, const Unit *unit) {
     return knowledge_find(hunt->knowledge, field_of(hunt->prober->objective->name,
                                                     family_name(unit->job->target.family),
                                                     hunt->bounds->pool.letters != NULL));

@@ -77,9 +77,6 @@ bool hunt_offer(Hunt *hunt, Unit *unit, const Recipe *recipe, Score score, bool 
 /* Scores one recipe and offers it. */
 bool hunt_try(Hunt *hunt, Unit *unit, const Recipe *recipe, Allowance *allowance, bool wins_ties);
 
-/* The model's expert on this unit, or NULL. */
-const Expert *hunt_expert(const Hunt *hunt, const Unit *unit);
-
 /* Recipes to start from, the likeliest first: for the unit, or with a slice for that function. They
  * keep to the pool and its rules, and the array owns them. */
 GPtrArray *hunt_starts(const Hunt *hunt, const Unit *unit, const Slice *slice);
