@@ -43,7 +43,7 @@ deb: manual
 test: build/build.ninja
 	@$(INSTALL_PACKAGES) lint test cross install deb & ninja -C build; built=$$?; wait $$! && exit $$built
 	$(MAKE) lint build/cctools
-	ninja -C build planted manual
+	ninja -C build planted list_starts manual
 	$(CONFIGURE) $(SANITIZED) -S . -B build/sanitize >/dev/null
 	ninja -C build/sanitize all test-programs
 	$(PYTHON) -m pytest -q -n auto tests
