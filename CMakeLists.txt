@@ -5,6 +5,8 @@ option(HONE_TESTS "Add the target test-programs, which needs cmocka" OFF)
 option(HONE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
 set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 
@@ -34,7 +36,7 @@ if(HONE_SANITIZE)
 endif()
 
 file(GLOB_RECURSE CORE_SOURCES CONFIGURE_DEPENDS src/*.c)
-list(FILTER CORE_SOURCES EXCLUDE REGEX "/src/(cli|driver|runtime)/[^/]*$")
+list(FILTER CORE_SOURCES EXCLUDE REGEX "/src/(cli|driver|entry|runtime)/[^/]*$")
 add_library(core STATIC ${CORE_SOURCES})
 target_include_directories(core PUBLIC src)
 target_include_directories(core SYSTEM PUBLIC ${LLVM_includedir})
@@ -52,18 +54,41 @@ target_link_libraries(engine INTERFACE core PkgConfig::DATA ${SVM_LIBRARY} ${LLV
 # hone compiles the host when it needs it. This target only has the compiler and the linters read it.
 add_library(host OBJECT src/runtime/host.c)
 
-file(GLOB CLI_SOURCES CONFIGURE_DEPENDS src/cli/*.c)
-add_executable(hone ${CLI_SOURCES})
-target_link_libraries(hone PRIVATE engine)
-if(NOT HONE_SANITIZE)
+foreach(folder cli driver)
+  file(GLOB sources CONFIGURE_DEPENDS src/${folder}/*.c)
+  add_library(${folder} OBJECT ${sources})
+  target_link_libraries(${folder} PRIVATE core)
+endforeach()
+
+add_executable(hone src/entry/hone.c)
+target_link_libraries(hone PRIVATE cli engine)
+add_executable(hone-cc src/entry/driver.c)
+target_link_libraries(hone-cc PRIVATE driver core)
+
+add_library(resident MODULE src/entry/resident.c)
+set_target_properties(resident PROPERTIES OUTPUT_NAME hone
+                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+target_link_libraries(resident PRIVATE cli driver engine)
+target_compile_definitions(driver PRIVATE HONE_RESIDENT="$<TARGET_FILE_NAME:resident>")
+
+if(HONE_SANITIZE)
+  # The sanitizers need a process of their own, with their own allocator.
+  set_target_properties(resident PROPERTIES EXCLUDE_FROM_ALL ON)
+  target_compile_definitions(hone-cc PRIVATE HONE_PRELOADS=0)
+else()
   # LLVM makes and frees small objects all the time; mimalloc does that faster than glibc.
   find_library(MIMALLOC_LIBRARY mimalloc REQUIRED)
-  target_link_libraries(hone PRIVATE -Wl,--push-state,--no-as-needed ${MIMALLOC_LIBRARY} -Wl,--pop-state)
+  foreach(target hone resident)
+    target_link_libraries(${target} PRIVATE
+                          -Wl,--push-state,--no-as-needed ${MIMALLOC_LIBRARY} -Wl,--pop-state)
+  endforeach()
+  foreach(library ${MIMALLOC_LIBRARY} ${pkgcfg_lib_DATA_isl})
+    file(REAL_PATH ${library} file)
+    string(REGEX MATCH "[^/]*\\.so\\.[0-9]+" soname ${file})
+    string(APPEND PRELOADS " ${soname}")
+  endforeach()
+  target_compile_definitions(hone-cc PRIVATE HONE_PRELOADS="${PRELOADS}")
 endif()
-
-file(GLOB DRIVER_SOURCES CONFIGURE_DEPENDS src/driver/*.c)
-add_executable(hone-cc ${DRIVER_SOURCES})
-target_link_libraries(hone-cc PRIVATE core)
 add_custom_command(TARGET hone-cc POST_BUILD
                    COMMAND ${CMAKE_COMMAND} -E create_symlink hone-cc hone-c++
                    COMMAND ${CMAKE_COMMAND} -E create_symlink hone-cc hone-fc
@@ -75,6 +100,7 @@ if(HONE_TESTS)
   pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
   add_library(planted MODULE EXCLUDE_FROM_ALL tests/planted/planted.c)
   set_target_properties(planted PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests)
+  set_target_properties(planted PROPERTIES C_VISIBILITY_PRESET default)
   target_include_directories(planted SYSTEM PRIVATE ${LLVM_includedir})
   add_custom_target(test-programs)
   file(GLOB TEST_SOURCES CONFIGURE_DEPENDS tests/unit/*.c tests/tools/*.c)

@@ -38,6 +38,7 @@ COMPILED = [
     "-Oz -c a.c -fstack-usage -o u.o", "-Oz -Werror -c main.c -std=c99 -Isp -DX -UY",
     "-Oz -c a.c --target=thumbv7em-none-eabi -mcpu=cortex-m4 -ffunction-sections",
     "-Oz -c a.c --target=riscv32-unknown-elf -march=rv32imac", "-O3 -march=native -c a.c",
+    "-Oz -c main.c -include stdio.h -Xclang -fdump-record-layouts-complete",
 ]
 
 # Clang does all of the work, so even the objects are the same.
@@ -81,9 +82,21 @@ def outcome(compiler, arguments, folder, exact, build=BUILD):
 
 @pytest.mark.parametrize("arguments", COMPILED + HANDED_OVER)
 def test_same_as_clang(arguments, tmp_path):
+    """The sanitized driver starts each stage anew, and the other forks it."""
     exact = arguments in HANDED_OVER
     expected = outcome(CLANG, arguments, tmp_path, exact)
-    assert outcome("hone-cc -fhone=random:1", arguments, tmp_path, exact, SANITIZED) == expected
+    for build in (BUILD, SANITIZED):
+        assert outcome("hone-cc -fhone=random:1", arguments, tmp_path, exact, build) == expected
+
+
+@pytest.mark.parametrize("env", [{}, {"LD_PRELOAD": "libm.so.6 libc.so.6:libdl.so.2"}])
+def test_the_linker_inherits_only_what_the_driver_did(env, tmp_path):
+    write_files(tmp_path)
+    (tmp_path / "ld").write_text('#!/bin/sh\necho "${LD_PRELOAD-unset}"; ls /proc/self/fd\n')
+    (tmp_path / "ld").chmod(0o755)
+    seen = [run(f"{compiler} -Oz a.c --ld-path=./ld 7<a.c", tmp_path, env=env).stdout
+            for compiler in (CLANG, "hone-cc -fhone=random:1")]
+    assert seen[0] == seen[1] and seen[0].startswith(env.get("LD_PRELOAD", "unset"))
 
 
 @pytest.mark.parametrize("arguments", [line for line in COMPILED if "-M" not in line])

@@ -1,6 +1,7 @@
 /* `hone`: finds the command, runs it, and turns its error into a message and an exit status. */
-#include "cli/command.h"
+#include "cli/main.h"
 
+#include "cli/command.h"
 #include "recipe/handoff.h"
 #include "support/interrupt.h"
 #include "support/words.h"
@@ -46,7 +47,7 @@ static int run(const Subcommand *command, const char *const *argv) {
     return EXIT_USAGE;
 }
 
-int main(int argc, char **argv) {
+int cli_main(int argc, char **argv) {
     (void)setlocale(LC_CTYPE, "");
     if (argc < 2) {
         print_help(stderr);

@@ -10,8 +10,9 @@
 
 #include <stdio.h>
 
-/* Asking clang for its plan costs a process, so first see whether the lock could matter. */
-static Drive consult_locks(const Call *call, GError **error) {
+Drive drive_consider(const Call *call, GError **error) {
+    if (call->journal || call->mode)
+        return DRIVE_DONE;
     g_autoptr(Words) names = words_new();
     words_add_all(names, words_of(call->arguments->sources));
     if (call->arguments->links_whole)
@@ -124,9 +125,6 @@ static Drive run_plan(const Call *call, const Plan *plan, const char *scratch, G
 }
 
 Drive drive(const Call *call, GError **error) {
-    Drive wanted = call->journal || call->mode ? DRIVE_DONE : consult_locks(call, error);
-    if (wanted != DRIVE_DONE)
-        return wanted;
     g_autoptr(Scratch) scratch = scratch_new(error);
     if (!scratch)
         return DRIVE_FAILED;

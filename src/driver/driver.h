@@ -12,6 +12,7 @@ typedef struct {
     const char *mode;    /* One that needs no lock (handoff.h); otherwise NULL. */
     const char *journal; /* Under `hone tune`, with `phase`; otherwise both are NULL. */
     const char *phase;
+    double loading; /* Processor seconds that it took to start, which a forked clang is spared. */
 } Call;
 
 typedef enum {
@@ -19,6 +20,9 @@ typedef enum {
     DRIVE_HAND_OVER, /* Clang should run the whole command, and word any diagnostics. */
     DRIVE_FAILED,    /* With an error. */
 } Drive;
+
+/* DRIVE_DONE if the call may have work for `drive`. This is quick, and runs no program. */
+Drive drive_consider(const Call *call, GError **error);
 
 /* Runs clang's plan for the call, with recipes in place of the compile jobs that have one. */
 Drive drive(const Call *call, GError **error);

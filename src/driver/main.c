@@ -1,10 +1,14 @@
 /* hone-cc, hone-c++ and hone-fc. Most calls end here, by becoming clang or flang. */
+#include "driver/main.h"
+
 #include "driver/ccache.h"
 #include "driver/driver.h"
+#include "driver/residence.h"
 #include "recipe/handoff.h"
 #include "store/journal.h"
 #include "support/files.h"
 #include "support/interrupt.h"
+#include "support/process.h"
 #include "toolchain/reasons.h"
 #include "toolchain/stages.h"
 
@@ -24,18 +28,22 @@ static int complain(const GError *error) {
     return g_error_matches(error, HONE_ERROR, ERROR_USAGE) ? EXIT_USAGE : EXIT_FAILURE;
 }
 
-static int become(const char *program, const char *const *arguments) {
-    g_autoptr(Words) argv = words_new();
-    words_add(argv, program);
-    words_add_all(argv, arguments);
+static int execute(const char *program, const char *const *argv) {
     interrupt_reraise();
-    execv(program, (char *const *)words_of(argv));
+    execv(program, (char *const *)argv);
     g_autoptr(GError) error = NULL;
     fail(&error, ERROR_FAILED, "cannot run %s: %s%s", program, g_strerror(errno),
          g_str_equal(program, FLANG)          ? "; install the package flang-22"
          : g_str_has_prefix(program, CLANG_C) ? "; install the package clang-22"
                                               : "");
     return complain(error);
+}
+
+static int become(const char *program, const char *const *arguments) {
+    g_autoptr(Words) argv = words_new();
+    words_add(argv, program);
+    words_add_all(argv, arguments);
+    return execute(program, words_of(argv));
 }
 
 /* As a launcher (CMAKE_C_COMPILER_LAUNCHER), our first argument is the compiler. NULL if not. */
@@ -89,7 +97,7 @@ static int sanitize(const Call *call) {
     return become(call->clang, words_of(argv));
 }
 
-static int run(Call *call) {
+static int run(Call *call, const char *const *argv, const char *preloads) {
     g_autoptr(GError) error = NULL;
     const char *handover = call->arguments->handover;
     if (!read_mode(call, &handover, &error))
@@ -97,22 +105,25 @@ static int run(Call *call) {
     int status = EXIT_FAILURE;
     if (ccache_is_asking(call))
         return ccache_answer(call, &status, &error) ? status : complain(error);
+    bool sanitizes = call->phase && g_str_has_prefix(call->phase, PHASE_SANITIZE);
+    Drive result = handover || sanitizes ? DRIVE_HAND_OVER : drive_consider(call, &error);
+    if (result == DRIVE_DONE && preloads)
+        return residence_prepare(preloads, &error) ? execute(CLANG_C, argv) : complain(error);
     note_image(call);
-    if (call->phase && g_str_has_prefix(call->phase, PHASE_SANITIZE))
+    if (sanitizes)
         return sanitize(call);
-    if (handover) {
+    if (handover)
         call_note_handover(call, handover);
-    } else {
+    if (result == DRIVE_DONE) {
         interrupt_install();
-        Drive result = drive(call, &error);
-        if (result != DRIVE_HAND_OVER)
-            return result == DRIVE_DONE ? EXIT_SUCCESS : complain(error);
+        result = drive(call, &error);
     }
-    return become(call->clang, words_of(call->arguments->forward));
+    if (result == DRIVE_HAND_OVER)
+        return become(call->clang, words_of(call->arguments->forward));
+    return result == DRIVE_DONE ? EXIT_SUCCESS : complain(error);
 }
 
-int main(int argc, char **argv) {
-    (void)argc;
+int driver_main(char **argv, const char *preloads) {
     const char *const *typed = (const char *const *)argv + 1;
     g_autofree char *launched = find_launched(*typed);
     g_autofree char *own_name = g_path_get_basename(argv[0]);
@@ -124,11 +135,12 @@ int main(int argc, char **argv) {
     Call call = {.clang = driver_like(name)->compiler,
                  .arguments = arguments,
                  .directory = directory ? directory : "/",
+                 .loading = clock_cpu(),
                  .journal = g_getenv(PHASE_VARIABLE) ? g_getenv(JOURNAL_VARIABLE) : NULL};
     call.phase = call.journal ? g_getenv(PHASE_VARIABLE) : NULL;
     if (launched && !is_ours_to_drive(launched)) {
         call_note_handover(&call, REASON_OTHER_COMPILER);
         return become(launched, typed);
     }
-    return run(&call);
+    return run(&call, (const char *const *)argv, preloads);
 }

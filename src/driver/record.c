@@ -51,7 +51,7 @@ Drive compile_capture(const Compile *compile, const char *journal, const char *b
     g_autofree char *objects = bitcode ? g_strconcat(bitcode, BASELINE_SUFFIX, NULL) : NULL;
     double before = clock_cpu();
     Drive drive = run_plainly(compile, objects, error);
-    double seconds = clock_cpu() - before;
+    double seconds = call->loading + clock_cpu() - before;
     if (drive != DRIVE_DONE)
         return drive;
 

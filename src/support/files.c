@@ -39,8 +39,14 @@ char *path_relative(const char *folder, const char *path) {
     return g_string_free(way, false);
 }
 
+static char *adopted;
+
+void path_adopt_executable(const char *link) {
+    adopted = g_file_read_link(link, NULL);
+}
+
 char *path_of_executables(void) {
-    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *self = adopted ? g_strdup(adopted) : g_file_read_link("/proc/self/exe", NULL);
     return g_path_get_dirname(self ? self : ".");
 }
 

@@ -19,6 +19,9 @@ char *path_relative(const char *folder, const char *path);
 
 /* The folder that holds the running executable. */
 char *path_of_executables(void);
+
+/* From now on the file that this link leads to counts as the running executable. */
+void path_adopt_executable(const char *link);
 char *path_of_hone(void);
 
 /* 0 if there is no such file. */

@@ -23,11 +23,20 @@ static void handle(int number, void (*handler)(int)) {
         sigaction(number, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, NULL);
 }
 
+static void handle_all(void (*ending)(int), void (*broken_pipe)(int)) {
+    handle(SIGINT, ending);
+    handle(SIGTERM, ending);
+    handle(SIGHUP, ending);
+    handle(SIGPIPE, broken_pipe);
+}
+
 void interrupt_install(void) {
-    handle(SIGINT, remember);
-    handle(SIGTERM, remember);
-    handle(SIGHUP, remember);
-    handle(SIGPIPE, ignore);
+    handle_all(remember, ignore);
+}
+
+void interrupt_uninstall(void) {
+    handle_all(SIG_DFL, SIG_DFL);
+    interrupt_reraise();
 }
 
 int interrupt_pending(void) {

@@ -5,6 +5,9 @@
 
 void interrupt_install(void);
 
+/* Puts the signals as an `exec` would, and dies of one that is pending. */
+void interrupt_uninstall(void);
+
 /* The signal that asked us to stop, or 0. */
 int interrupt_pending(void);
 

@@ -5,13 +5,15 @@
 
 #include <glib-unix.h>
 #include <poll.h>
+#include <stdio.h>
 #include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
-enum { POLL_MILLISECONDS = 20, REAP_MICROSECONDS = 100, SIGNAL_STATUS = 128 };
+enum { POLL_MILLISECONDS = 20, REAP_MICROSECONDS = 100, SIGNAL_STATUS = 128, MOST_HELD = 2 };
 
 /* Seconds between SIGTERM, on which make deletes half-written targets, and SIGKILL. */
 static const double GRACE = 2;
@@ -112,23 +114,70 @@ static Outcome await(const Command *command, GPid child, int pipe) {
                      usage.ru_minflt + usage.ru_majflt};
 }
 
+static struct {
+    struct stat file;
+    Main *main;
+} held[MOST_HELD];
+static unsigned held_count;
+
+void process_hold(const char *path, Main *main) {
+    g_assert(held_count < MOST_HELD);
+    if (stat(path, &held[held_count].file) == 0)
+        held[held_count++].main = main;
+}
+
+static Main *find_held(const char *path) {
+    struct stat file;
+    bool exists = held_count > 0 && g_path_is_absolute(path) && stat(path, &file) == 0;
+    for (unsigned i = 0; exists && i < held_count; i++)
+        if (held[i].file.st_dev == file.st_dev && held[i].file.st_ino == file.st_ino)
+            return held[i].main;
+    return NULL;
+}
+
+/* Its child starts as one of `spawn` does. */
+static bool fork_into(Main *main, const Command *command, const int *pipe, GPid *child,
+                      GError **error) {
+    if ((*child = fork()) != 0)
+        return *child > 0 || fail(error, ERROR_FAILED, "cannot fork: %s", g_strerror(errno));
+    held_count = 0;
+    interrupt_uninstall();
+    if (command->detached) {
+        detach_command((Command *)command);
+        (void)freopen("/dev/null", "r", stdin);
+        dup2(pipe[1], STDOUT_FILENO);
+    }
+    dup2(pipe[1], STDERR_FILENO);
+    close(pipe[0]);
+    close(pipe[1]);
+    environ = command->environment ? (char **)command->environment : environ;
+    exit(command->directory && chdir(command->directory) != 0
+             ? EXIT_FAILURE
+             : main((int)g_strv_length((GStrv)command->argv), g_strdupv((GStrv)command->argv)));
+}
+
+static bool spawn(const Command *command, const int *pipe, GPid *child, GError **error) {
+    GSpawnFlags flags = G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_LEAVE_DESCRIPTORS_OPEN |
+                        G_SPAWN_CLOEXEC_PIPES | G_SPAWN_SEARCH_PATH_FROM_ENVP |
+                        (command->detached ? G_SPAWN_DEFAULT : G_SPAWN_CHILD_INHERITS_STDIN) |
+                        (command->is_measured ? G_SPAWN_STDERR_TO_DEV_NULL : G_SPAWN_DEFAULT);
+    return g_spawn_async_with_pipes_and_fds(
+        command->directory, command->argv, command->environment, flags,
+        command->detached ? detach_command : NULL, (Command *)command, -1,
+        command->detached ? pipe[1] : -1, command->is_measured ? -1 : pipe[1], NULL, NULL, 0, child,
+        NULL, NULL, NULL, error);
+}
+
 bool process_run(const Command *command, Outcome *outcome, GError **error) {
     int pipe[2];
     if (interrupt_pending())
         return fail(error, ERROR_INTERRUPTED, "interrupted");
     if (!g_unix_open_pipe(pipe, FD_CLOEXEC, error))
         return false;
-    GSpawnFlags flags = G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_LEAVE_DESCRIPTORS_OPEN |
-                        G_SPAWN_CLOEXEC_PIPES | G_SPAWN_SEARCH_PATH_FROM_ENVP |
-                        (command->detached ? G_SPAWN_DEFAULT : G_SPAWN_CHILD_INHERITS_STDIN) |
-                        (command->is_measured ? G_SPAWN_STDERR_TO_DEV_NULL : G_SPAWN_DEFAULT);
-
     GPid child;
-    bool started = g_spawn_async_with_pipes_and_fds(
-        command->directory, command->argv, command->environment, flags,
-        command->detached ? detach_command : NULL, (Command *)command, -1,
-        command->detached ? pipe[1] : -1, command->is_measured ? -1 : pipe[1], NULL, NULL, 0,
-        &child, NULL, NULL, NULL, error);
+    Main *main = find_held(command->argv[0]);
+    bool started =
+        main ? fork_into(main, command, pipe, &child, error) : spawn(command, pipe, &child, error);
     close(pipe[1]);
     if (started) {
         outcome_clear(outcome);

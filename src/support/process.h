@@ -33,6 +33,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcome, outcome_clear)
  */
 bool process_run(const Command *command, Outcome *outcome, GError **error);
 
+typedef int Main(int argc, char **argv);
+
+/* This process holds the code of that program, has never run it, and has one thread. From now on
+ * process_run forks and calls `main`, and so saves loading it. */
+void process_hold(const char *path, Main *main);
+
 /* From now on sends this socket the group of each detached command: a pid_t as it starts, and its
  * negation once it has ended. -1 ends that. */
 void process_report_groups(int socket);

@@ -1,0 +1,5 @@
+/* The command `hone`. */
+#pragma once
+
+/* Returns the exit status. */
+int cli_main(int argc, char **argv);
