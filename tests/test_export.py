@@ -4,6 +4,8 @@ import json
 
 from harness import CLANG, PROGRAMS, SANITIZED
 
+GUARDS = "-combiner-use-tbaa=false", "-use-tbaa-in-sched-mi=false"
+
 
 def exported(project, *options, **more):
     return json.loads(project.run(["hone", "export", "--json", *options], **more).stdout)["files"]
@@ -21,6 +23,7 @@ def test_stock_tools_give_the_stated_scores(project):
     project.run([CLANG, "-Oz", *file["flags"].split(), "-c", "it's.c", "-o", "flags.o"])
     project.run(file["command"], env={"CFLAGS": "-Oz", "OBJECT": "command.o"})
     for way in "flags", "command":
+        assert all(guard in file[way] for guard in GUARDS)
         assert project.size(f"{way}.o") == file[f"{way}_score"]
         output = project.run(f"{CLANG} {way}.o -o app && ./app").stdout
         assert output.strip() == project.read("expected").decode()
@@ -46,6 +49,7 @@ def test_other_objectives_take_pool_flags(project):
     tuned = project.size("app")
     [file] = exported(project, "--lock", "flags.lock")
     assert file["flags"] in project.run("hone export --lock flags.lock").stdout.splitlines()
+    assert all(guard in file["flags"] for guard in GUARDS)
     project.run([CLANG, *command[1:], *file["flags"].split()])
     assert project.size("app") == tuned == file["score"] < file["baseline"]
 

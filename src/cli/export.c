@@ -2,7 +2,7 @@
  * better. Everything else is a comment. */
 #include "export/export.h"
 
-#include "cli/options.h"
+#include "cli/command.h"
 #include "cli/terminal.h"
 
 #define NO_PASSES "-Xclang -disable-llvm-passes"

@@ -1,6 +1,7 @@
 /* A recipe of pool `flags` is clang's options already. Any other for size is searched again. */
 #include "export/export.h"
 
+#include "export/hazards.h"
 #include "export/ways.h"
 #include "passes/knob.h"
 #include "probe/crew.h"
@@ -25,7 +26,7 @@ static void export_free(void *data) {
     g_free(export);
 }
 
-static void spell_stock(const Recipe *recipe, Export *export) {
+static void spell_stock(const Recipe *recipe, const Target *target, Export *export) {
     const Gene *stock = recipe->parts[PART_MODULE].genes;
     const Sequence *knobs = &recipe->parts[PART_KNOBS];
     g_autoptr(GString) text = g_string_new(NULL);
@@ -36,7 +37,9 @@ static void spell_stock(const Recipe *recipe, Export *export) {
     for (unsigned i = 0; i < knobs->length; i++)
         if (!knob_at(knobs->genes[i].kind)->is_fixed)
             knob_write(&knobs->genes[i], g_string_append(text, " -"));
-    export->flags = (Way){NULL, words_new(), words_split(text->str), export->entry->score};
+    g_autoptr(Words) chosen = words_split(text->str);
+    export->flags = (Way){NULL, words_new(), hazards_standing_guards(target), export->entry->score};
+    words_add_all(export->flags.back_options, words_of(chosen));
 }
 
 static void export_one(unsigned index, void *data) {
@@ -51,7 +54,7 @@ static void export_one(unsigned index, void *data) {
     else if (!unit)
         export->obstacle = "the store lacks this unit: run `hone tune` here first";
     else if (starts_is_stock(recipe))
-        spell_stock(recipe, export);
+        spell_stock(recipe, &unit->job->target, export);
     else if (export->is_link || !g_str_equal(export->entry->objective, "size"))
         export->obstacle = NEEDS_FLAGS;
     else

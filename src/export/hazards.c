@@ -1,6 +1,7 @@
 /* Runs the recipe until the guards have had their say, and looks at their marks. */
 #include "export/hazards.h"
 
+#include "passes/knob.h"
 #include "recipe/apply.h"
 #include "recipe/guards.h"
 #include "recipe/tail_calls.h"
@@ -28,4 +29,21 @@ bool hazards_find(const Job *job, const char *bitcode, const Recipe *recipe, Haz
 bool hazards_forbid(Hazards hazards, const char *option) {
     return (hazards.limits_outliner && g_str_equal(option, "-enable-machine-outliner=always")) ||
            (hazards.has_tail_calls && g_str_has_prefix(option, "-disable-cgp"));
+}
+
+static bool is_knob(const char *option) {
+    for (unsigned kind = 0; kind < knob_count(); kind++)
+        if (parameter_is_named(&knob_at(kind)->parameter, option + strspn(option, "-")))
+            return true;
+    return false;
+}
+
+Words *hazards_standing_guards(const Target *target) {
+    g_autofree char *text = knobs_options(&(Sequence){0}, target);
+    g_autoptr(Words) standing = words_split(text);
+    Words *guards = words_new();
+    for (const char *const *option = words_of(standing); *option; option++)
+        if (!is_knob(*option))
+            words_add(guards, *option);
+    return guards;
 }

@@ -16,3 +16,7 @@ bool hazards_find(const Job *job, const char *bitcode, const Recipe *recipe, Haz
 
 /* Of an option for LLVM. */
 bool hazards_forbid(Hazards hazards, const char *option);
+
+/* The options for the back end that no export may lack: those of every recipe, less the ones that a
+ * knob can undo. The caller frees them. */
+Words *hazards_standing_guards(const Target *target);

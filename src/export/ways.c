@@ -19,6 +19,7 @@ typedef struct {
     const Unit *unit;
     const Object *plain;
     const char *bitcode; /* From the front end. */
+    const Words *guards; /* Options that a sweep may not take out. */
     Hazards hazards;
 } Bench;
 
@@ -68,7 +69,8 @@ static Words *toggled(const Words *options, const char *option) {
 static void sweep(const Bench *bench, Way *way, Words **options, const char *candidates) {
     g_autoptr(Words) all = words_split(candidates), tried = words_new();
     for (const char *const *option = words_of(all); *option; option++) {
-        if (words_contain(tried, *option) || hazards_forbid(bench->hazards, *option))
+        if (words_contain(tried, *option) || words_contain(bench->guards, *option) ||
+            hazards_forbid(bench->hazards, *option))
             continue;
         words_add(tried, *option);
         Words *before = *options;
@@ -90,13 +92,18 @@ static char *list_step_options(const Recipe *recipe, const Target *target) {
 
 static Way search_flags(const Bench *bench, const Recipe *recipe) {
     const Target *target = &bench->unit->job->target;
-    Way way = {NULL, words_new(), words_new(), (Score)bench->plain->size};
+    Way way = {NULL, words_new(), hazards_standing_guards(target)};
+    way.score = measure(bench, &way);
     g_autofree char *knobs = knobs_options(&recipe->parts[PART_KNOBS], target);
     g_autofree char *own = list_step_options(recipe, target);
     g_autofree char *all = g_strjoin(" ", PRIOR_SIZE_OPTIONS, own, NULL);
     sweep(bench, &way, &way.back_options, knobs);
     if (!bench->hazards.has_bounds)
         sweep(bench, &way, &way.back_options, all);
+    if (way.score >= (Score)bench->plain->size) {
+        g_ptr_array_set_size(way.back_options, 0);
+        way.score = (Score)bench->plain->size;
+    }
     return way;
 }
 
@@ -146,7 +153,8 @@ static Way search_opt(const Bench *bench, const Recipe *locked) {
 void ways_search(const Unit *unit, const Recipe *recipe, bool tries_opt, Export *export) {
     const Job *job = unit->job;
     g_autoptr(Object) plain = stage_measure(job, &(BackEnd){.stem = unit->bitcode}, NULL);
-    Bench bench = {unit, plain, unit->bitcode};
+    g_autoptr(Words) guards = hazards_standing_guards(&job->target);
+    Bench bench = {unit, plain, unit->bitcode, guards};
     /* As `clang -c -emit-llvm` does, since passes depend on the order of uses. */
     if (!plain ||
         !stage_front_end_with(job, job->is_fortran ? "-w" : "-emit-llvm-uselists", unit->bitcode) ||
