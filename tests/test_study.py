@@ -125,6 +125,14 @@ def test_a_comparison_is_repeatable_and_counts_probes_alike(sieve):
     assert unbound["searches"][0]["probes"] == 6 ** 4
 
 
+def test_the_search_that_enumerates_passes_over_what_constraints_forbid(sieve):
+    """Unconstrained, it begins with the 17 ** 9 strings that start with `a`."""
+    for rule in "c before a", "a after a":
+        result = sieve.study("compare", "--search=enumerate", "--seeds=1", "--probes=3",
+                             f"--constraint={rule}", command=BUILD, objective="static-ops")
+        assert result["searches"][0]["probes"] == 3
+
+
 def test_a_subspace_is_the_commonest_letters_of_the_winners(sieve):
     result = study(sieve, "subspace", "--length=4", "--seeds=12", "--size=3")
     counts = result["counts"]
