@@ -23,6 +23,11 @@ def test_each_letter_is_a_trusted_step_of_its_own():
     assert pools["classic"] == LETTERS and pools["classic-16"] == LETTERS[1:]
 
 
+def test_only_knobs_for_speed_are_printed_as_such():
+    lines = run("hone list knobs").stdout.splitlines()
+    assert ["for_speed" in line for line in lines] == [k["for_speed"] for k in listed("knobs")]
+
+
 def assert_all_agree(folder, command, count, seed=0, **options):
     result = Project(folder).study("compare", "--search=random", "--constraint=none", "--seeds=1",
                                    f"--seed={seed}", f"--probes={count}", command=command,

@@ -7,13 +7,11 @@
 #include "passes/pool.h"
 #include "search/search.h"
 
-static const char *const FAMILY_NAMES[] = {"x86", "arm", "aarch64", "riscv", "other"};
-
 static json_t *json_families(Family families) {
     json_t *names = json_array();
-    for (unsigned i = 0; i < G_N_ELEMENTS(FAMILY_NAMES) && families != FAMILY_ANY; i++)
-        if (families & (1U << i))
-            json_array_append_new(names, json_string(FAMILY_NAMES[i]));
+    for (unsigned family = 1; family < FAMILY_ANY && families != FAMILY_ANY; family <<= 1)
+        if (families & family)
+            json_array_append_new(names, json_string(family_name(family)));
     if (json_array_size(names) == 0)
         json_array_append_new(names, json_string("all"));
     return names;
@@ -113,13 +111,12 @@ static void print_values(const char *before, const json_t *values) {
 }
 
 static void print_row(json_t *row) {
-    printf("%-33s %s", json_string_value(json_object_get(row, "name")),
-           json_string_value(json_object_get(row, "summary")));
+    printf("%-33s %s", json_get_text(row, "name"), json_get_text(row, "summary"));
     const char *key;
     json_t *value;
     const char *separator = " (";
     json_object_foreach (row, key, value) {
-        if (!word_matches(key, "name summary parameters fixed")) {
+        if (!word_matches(key, "name summary parameters fixed") && !json_is_false(value)) {
             printf("%s%s", separator, key);
             print_values(" ", value);
             separator = ", ";
