@@ -78,6 +78,13 @@ def test_studies_are_drawn_and_names_stay_text(project):
     assert b'"kind":"compare"' not in project.read("other.html")
 
 
+def test_recipes_for_another_llvm_are_passed_over(tuned):
+    tuned.edit("hone.lock", "llvm 22", "llvm 23")
+    tuned.edit("hone.lock", "  module ", "  module future-step ")
+    tuned.run("hone report")
+    assert b'"explained":[]' in tuned.read("hone-report.html")
+
+
 def test_bad_input_is_named(project):
     assert "nothing to report" in project.run("hone report", status=1).stderr
     assert not (project.root / ".hone").exists()

@@ -67,7 +67,7 @@ bool options_read_number(const char *option, const char *text, uint64_t least, u
                 option, text, least, most);
 }
 
-static GPtrArray *choose_entries(const Lock *lock, GStrv sources, GError **error) {
+unsigned command_drop_foreign_entries(Lock *lock) {
     unsigned other = 0;
     for (unsigned i = lock->entries->len; i-- > 0;) {
         if (((const Entry *)lock->entries->pdata[i])->other_llvm) {
@@ -75,6 +75,11 @@ static GPtrArray *choose_entries(const Lock *lock, GStrv sources, GError **error
             g_ptr_array_remove_index(lock->entries, i);
         }
     }
+    return other;
+}
+
+static GPtrArray *choose_entries(Lock *lock, GStrv sources, GError **error) {
+    unsigned other = command_drop_foreign_entries(lock);
     if (other && lock->entries->len == 0) {
         fail(error, ERROR_FAILED, "%s was tuned with LLVM %u, and this hone has %d; tune again",
              lock->path, other, HONE_LLVM_MAJOR);

@@ -44,6 +44,9 @@ bool command_parse(const Subcommand *command, const char *const *argv, const GOp
 bool options_read_number(const char *option, const char *text, uint64_t least, uint64_t most,
                          uint64_t *number, GError **error);
 
+/* Removes those for another LLVM, whose steps may be unknown here. Returns its version, or 0. */
+unsigned command_drop_foreign_entries(Lock *lock);
+
 /* Reads the lock into *lock, and returns an array that borrows the entries for the operands, or all
  * of them. Afterwards signals only ask the work to stop. */
 GPtrArray *command_choose_entries(const Common *common, Lock **lock, GError **error);

@@ -50,6 +50,8 @@ static bool add_worths(json_t *tuning, const Common *common, GError **error) {
         return true;
     terminal_show_progress(&(Progress){"measuring each part"});
     g_autoptr(Lock) lock = lock_read(common->lock, NULL, error);
+    if (lock)
+        command_drop_foreign_entries(lock);
     g_autoptr(GPtrArray) explanations =
         lock ? explain(lock, lock->entries, (unsigned)common->jobs, error) : NULL;
     terminal_clear_progress();
