@@ -91,6 +91,12 @@ def test_studies_split_into_jobs(cluster, project, tmp_path, study, field):
         timeless(alone[field])
 
 
+def test_a_job_needs_no_folder_for_the_table(project):
+    version = project.run("llvm-config --version").stdout.strip()
+    project.write("errand", json.dumps({"llvm": version, "errand": {"depth": 0, "codes": []}}))
+    project.try_study("enumerate", "--csv=elsewhere/all.csv", "--errand=errand", objective="size")
+
+
 def test_training_splits_into_jobs(cluster, tuned):
     cluster.hire()
     learn = ["hone", "learn", "--json", "--candidates=4", "--best=2"]

@@ -63,6 +63,13 @@ def test_strings_are_learnt_too(project):
     assert "expert static-ops x86 classic" in project.read("hone.model").decode()
 
 
+@pytest.mark.parametrize("command", ["learn", "report"])
+def test_an_output_replaces_only_a_plain_file(project, command):
+    os.mkfifo(project.root / "pipe")
+    assert "not a plain file" in project.run(f"hone {command} -o pipe", status=1).stderr
+    assert "is a folder" in project.run(f"hone {command} -o .", status=1).stderr
+
+
 def test_learning_needs_searches(project):
     assert "no store in" in project.run("hone learn", status=1).stderr
     (project.root / ".hone").mkdir()

@@ -67,6 +67,19 @@ bool options_read_number(const char *option, const char *text, uint64_t least, u
                 option, text, least, most);
 }
 
+bool command_check_output(const char *path, bool may_stream, GError **error) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (!*path)
+        return fail(error, ERROR_USAGE, "the name of the file to write is empty");
+    if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
+        return fail(error, ERROR_FAILED, "cannot write %s: there is no folder %s", path, folder);
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return fail(error, ERROR_FAILED, "cannot write %s: it is a folder", path);
+    return may_stream || !g_file_test(path, G_FILE_TEST_EXISTS) ||
+           g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+           fail(error, ERROR_FAILED, "cannot write %s: it is not a plain file", path);
+}
+
 unsigned command_drop_foreign_entries(Lock *lock) {
     unsigned other = 0;
     for (unsigned i = lock->entries->len; i-- > 0;) {

@@ -44,6 +44,10 @@ bool command_parse(const Subcommand *command, const char *const *argv, const GOp
 bool options_read_number(const char *option, const char *text, uint64_t least, uint64_t most,
                          uint64_t *number, GError **error);
 
+/* Whether a new file can take this path, so that long work is not lost for a slip in it. With
+ * `may_stream`, a device or a pipe will do too. */
+bool command_check_output(const char *path, bool may_stream, GError **error);
+
 /* Removes those for another LLVM, whose steps may be unknown here. Returns its version, or 0. */
 unsigned command_drop_foreign_entries(Lock *lock);
 

@@ -1,7 +1,7 @@
 /* `hone learn`: writes a model, and prints what it holds and how far it can be trusted. */
 #include "learn/learn.h"
 
-#include "cli/options.h"
+#include "cli/clusters.h"
 #include "cli/terminal.h"
 #include "support/interrupt.h"
 
@@ -110,7 +110,7 @@ static bool add_store(const char *typed, Words *locks, GError **error) {
     g_autofree char *real = realpath(typed, NULL);
     g_autoptr(GString) folder = g_string_new(real);
     char *inside = g_strrstr(folder->str, "/" STORE_FOLDER);
-    if (inside && word_matches(inside + 1, STORE_FOLDER " " STORE_FOLDER "/store.db"))
+    if (inside && word_matches(inside + 1, STORE_FOLDER " " STORE_FOLDER "/" STORE_DATABASE))
         g_string_truncate(folder, (size_t)(inside - folder->str));
     else if (g_file_test(typed, G_FILE_TEST_IS_REGULAR))
         g_string_truncate(folder, (size_t)(strrchr(folder->str, '/') - folder->str));
@@ -146,9 +146,9 @@ static bool run(const char *const *argv, GError **error) {
     if (common.rest)
         return fail(error, ERROR_USAGE, "this command takes no build");
     const char *path = output ? output : USUAL_OUTPUT;
-    g_autofree char *here = g_path_get_dirname(common.lock), *folder = g_path_get_dirname(path);
-    if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
-        return fail(error, ERROR_FAILED, "there is no folder %s for the model", folder);
+    g_autofree char *here = g_path_get_dirname(common.lock);
+    if (!command_check_output(path, false, error))
+        return false;
     g_autoptr(Words) locks = words_new();
     for (const char *const *typed = common.operands ? (const char *const *)common.operands
                                                     : WORDS(here);
@@ -179,7 +179,8 @@ static bool run(const char *const *argv, GError **error) {
     }
     for (size_t i = 0; i < json_array_size(json_object_get(report, "experts")); i++)
         print_expert(json_array_get(json_object_get(report, "experts"), i));
-    printf("Wrote %s. Use it with `hone tune --model`, or name it in HONE_MODEL.\n", path);
+    g_autofree char *shown = terminal_name(path);
+    printf("Wrote %s. Use it with `hone tune --model`, or name it in HONE_MODEL.\n", shown);
     return true;
 }
 

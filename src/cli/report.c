@@ -77,20 +77,21 @@ static bool read_store(json_t *results, const Common *common, GError **error) {
 
 static bool run(const char *const *argv, GError **error) {
     g_autofree char *output = NULL;
-    const GOptionEntry entries[] = {{"output", 'o', 0, G_OPTION_ARG_FILENAME, (void *)&output,
-                                     "The page (default: " USUAL_OUTPUT ")", "FILE"},
-                                    {0}};
+    const GOptionEntry entries[] = {
+        TEXT_OPTION("output", 'o', output, "The page (default: " USUAL_OUTPUT ")", "FILE"), {0}};
     g_auto(Common) common = {0};
     if (!command_parse(&command_report, argv, entries, &common, error))
         return false;
     if (common.rest)
         return fail(error, ERROR_USAGE, "this command takes no build");
+    const char *path = output ? output : USUAL_OUTPUT;
+    if (!command_check_output(path, false, error))
+        return false;
     interrupt_install();
     json_auto_t *results = json_array();
     if (!(common.operands ? read_files(results, common.operands, error)
                           : read_store(results, &common, error)))
         return false;
-    const char *path = output ? output : USUAL_OUTPUT;
     g_autoptr(GBytes) page = page_render(results);
     if (!file_write(path, page, error))
         return false;

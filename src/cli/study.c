@@ -105,7 +105,6 @@ static bool read_strings(Inquiry *inquiry, GError **error) {
 
 static bool check_inquiry(const Kind *kind, const Inquiry *inquiry, GError **error) {
     const Options *options = &inquiry->options;
-    g_autofree char *folder = inquiry->csv ? g_path_get_dirname(inquiry->csv) : NULL;
     if (!options->is_unitwise)
         return fail(error, ERROR_USAGE,
                     "a study takes one of the objectives size, ops and static-ops");
@@ -123,9 +122,9 @@ static bool check_inquiry(const Kind *kind, const Inquiry *inquiry, GError **err
         return fail(error, ERROR_USAGE, "`score` has too little work for a cluster");
     if (kind->run == score && inquiry->strings->len == 0)
         return fail(error, ERROR_USAGE, "name a sequence to score, such as " REFERENCE_SEQUENCE);
-    return !folder || g_file_test(folder, G_FILE_TEST_IS_DIR) ||
-           fail(error, ERROR_FAILED, "cannot write %s: there is no folder %s", inquiry->csv,
-                folder);
+    /* A cluster's job writes no table, and its machine may lack the folder. */
+    return !inquiry->csv || options->cluster.errand ||
+           command_check_output(inquiry->csv, true, error);
 }
 
 static bool read_inquiry(const Kind *kind, const char *const *argv, Inquiry *inquiry,
