@@ -109,7 +109,7 @@ def test_training_splits_into_jobs(cluster, tuned):
 def test_it_says_what_a_cluster_needs(cluster, project):
     assert "go together" in project.try_tune("--cluster=9123", status=2).stderr
     assert "ndcctools" in project.try_tune(*cluster.options, status=1).stderr
-    cluster.password.write_text("1234\n")
+    cluster.password.write_text("\ufeff123456789012345\r\n")
     assert "fewer than 16" in project.try_tune(*cluster.options, status=2).stderr
 
 

@@ -12,7 +12,7 @@ void cluster_typed_clear(ClusterTyped *typed) {
 static bool check_password(const char *path, GError **error) {
     g_autofree char *text = NULL;
     return g_file_get_contents(path, &text, NULL, error) &&
-           (strlen(g_strstrip(text)) >= SHORTEST_PASSWORD ||
+           (strlen(text_skip_mark(g_strstrip(text))) >= SHORTEST_PASSWORD ||
             fail(error, ERROR_USAGE,
                  "the password in %s has fewer than %d characters; make one with `head -c 24 "
                  "/dev/urandom | base64`",
