@@ -14,6 +14,8 @@ static double percent_of_reference(const json_t *result, Score score) {
 static void print_score(const json_t *result, Score score, const char *label, const char *detail) {
     if (score == SCORE_FAILED)
         printf("%12s %8s", "rejected", "");
+    else if (!isfinite(percent_of_reference(result, score)))
+        printf("%12.0f %8s", score, "");
     else
         printf("%12.0f %7.1f%%", score, percent_of_reference(result, score));
     printf("  %s%s%s\n", label, detail ? " " : "", detail ? detail : "");
