@@ -88,8 +88,7 @@ json_t *nests_recall(const Lock *lock, const GPtrArray *entries, bool is_selecti
         json_auto_t *nest = json_copy(json_array_get(last, i));
         bool is_wanted = !is_selection;
         FOR_EACH_ITEM (const Entry, entry, entries)
-            is_wanted |= g_strcmp0(json_string_value(json_object_get(nest, "source")),
-                                   entry->identity.source) == 0;
+            is_wanted |= g_strcmp0(json_get_text(nest, "source"), entry->identity.source) == 0;
         json_object_set_new(nest, "variants", json_array());
         if (json_is_null(json_object_get(nest, "reason")))
             json_object_set_new(nest, "reason", json_string("the lock has no schedule for it"));
@@ -106,9 +105,9 @@ json_t *nests_recall(const Lock *lock, const GPtrArray *entries, bool is_selecti
 
 static void print_place(const json_t *nest) {
     const json_t *line = json_object_get(nest, "line");
-    g_autofree char *file = terminal_name(
-        json_string_value(json_object_get(nest, json_is_integer(line) ? "file" : "source")));
-    g_autofree char *function = terminal_name(json_string_value(json_object_get(nest, "function")));
+    g_autofree char *file =
+        terminal_name(json_get_text(nest, json_is_integer(line) ? "file" : "source"));
+    g_autofree char *function = terminal_name(json_get_text(nest, "function"));
     printf("%s", file);
     if (json_is_integer(line))
         printf(":%d", (int)json_integer_value(line));
@@ -132,14 +131,15 @@ void nests_print(const json_t *nests) {
                      *variants = json_object_get(nest, "variants");
         print_place(nest);
         if (json_array_size(variants) == 0)
-            printf(": left alone, because %s", json_string_value(json_object_get(nest, "reason")));
+            printf(": left alone, because %s", json_get_text(nest, "reason"));
         putchar('\n');
         for (size_t j = 0; j < json_array_size(variants); j++) {
             const json_t *speedup = json_object_get(json_array_get(variants, j), "speedup");
-            json_is_number(speedup) ? printf("  %7.2fx", json_number_value(speedup))
-                                    : printf("%10s", "");
-            printf("  %s\n",
-                   json_string_value(json_object_get(json_array_get(variants, j), "schedule")));
+            if (json_is_number(speedup))
+                printf("  %7.2fx", json_number_value(speedup));
+            else
+                printf("%10s", "");
+            printf("  %s\n", json_get_text(json_array_get(variants, j), "schedule"));
         }
         print_advice(nest);
     }
@@ -153,8 +153,10 @@ void nests_print_briefly(const json_t *nests) {
             json_number_value(json_object_get(nest, "reassociation_speedup")) < LEAST_ADVICE)
             continue;
         print_place(nest);
-        count ? printf(": %zu %s.\n", count, count == 1 ? "schedule" : "schedules")
-              : puts(": left alone.");
+        if (count)
+            printf(": %zu %s.\n", count, count == 1 ? "schedule" : "schedules");
+        else
+            puts(": left alone.");
         print_advice(nest);
     }
 }

@@ -47,7 +47,7 @@ static bool read_term(char *text, Goal *goal, Values *tier, GError **error) {
 }
 
 static bool read_tier(const char *text, Goal *goal, GError **error) {
-    g_auto(GStrv) terms = g_regex_split_simple("\\+", *text ? text : " ", G_REGEX_RAW, 0);
+    g_auto(GStrv) terms = g_strsplit(*text ? text : " ", "+", -1);
     Values tier = {0};
     for (char **term = terms; *term; term++)
         if (!read_term(*term, goal, &tier, error))

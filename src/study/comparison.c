@@ -2,6 +2,7 @@
 #include "study/comparison.h"
 
 #include "passes/step.h"
+#include "search/interval.h"
 
 static const long CHECKPOINTS[] = {100, 250, 500, 1000};
 
@@ -13,16 +14,11 @@ typedef struct {
 
 typedef double (*Measure)(const Attempt *attempt, double argument);
 
-static int compare_numbers(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static double median(Rival rival, Measure measure, double argument) {
-    g_autofree double *values = g_new(double, rival.count);
+    g_autoptr(GArray) values = g_array_new(false, false, sizeof(double));
     for (unsigned i = 0; i < rival.count; i++)
-        values[i] = measure(rival.first + i, argument);
-    qsort(values, rival.count, sizeof *values, compare_numbers);
-    return (values[(rival.count - 1) / 2] + values[rival.count / 2]) / 2;
+        g_array_append_vals(values, &(double){measure(rival.first + i, argument)}, 1);
+    return median_of(values);
 }
 
 static double score_at(const Attempt *attempt, double probes) {
