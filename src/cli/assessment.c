@@ -27,7 +27,6 @@ static bool is_shipped(const Assessment *assessment) {
 }
 
 static char *spell_score(Meter meter, double score) {
-
     if (meter == METER_TIME)
         return score < G_USEC_PER_SEC ? g_strdup_printf("%.2f ms", score / 1e3)
                                       : g_strdup_printf("%.3f s", score / 1e6);

@@ -41,9 +41,7 @@ bool goals_read(const Typed *typed, Options *options, GError **error) {
     options->is_unitwise =
         options->objective && goal->meter_count == 1 && !typed->limits && !typed->validations;
     options->bounds.is_for_size = options->objective == OBJECTIVES[METER_SIZE];
-
     options->validations = (const char *const *)typed->validations;
-
     options->measure = typed->measure;
     return check_commands(typed, goal, error);
 }

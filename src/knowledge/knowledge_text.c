@@ -49,9 +49,12 @@ static bool read_kindred(Expert *expert, const char *const *words, GError **erro
     g_autofree char *properties = g_strjoinv(" ", (GStrv)words + 3);
     Kindred kindred = {properties_parse(properties)};
     g_auto(GStrv) numbers = g_strsplit(words[2], ",", MOST_RECIPES);
-    for (unsigned *next = kindred.order; numbers[kindred.count]; kindred.count++, --*next++)
-        if (!read_number(numbers[kindred.count], 1, repertoire->recipes->len, next, error))
+    for (char **text = numbers; *text; text++) {
+        unsigned number;
+        if (!read_number(*text, 1, repertoire->recipes->len, &number, error))
             return false;
+        kindred.order[kindred.count++] = number - 1;
+    }
     g_array_append_val(repertoire->kindreds, kindred);
     return true;
 }

@@ -24,9 +24,10 @@ static void stay_quiet(const char *text) {
 /* As many that gained as did not, by turns. */
 static GPtrArray *draw_examples(const GArray *rows, Fold fold) {
     g_autoptr(GPtrArray) good = g_ptr_array_new(), bad = g_ptr_array_new();
-    FOR_EACH_ROW(row, rows)
-    if (fold_trains(fold, row->project))
-        g_ptr_array_add(row->gain > 0 ? good : bad, (Row *)row);
+    FOR_EACH_ROW(row, rows) {
+        if (fold_trains(fold, row->project))
+            g_ptr_array_add(row->gain > 0 ? good : bad, (Row *)row);
+    }
     g_autoptr(GRand) random = random_new(rows->len);
     GPtrArray *examples = g_ptr_array_new();
     while (good->len && bad->len && examples->len < 2 * MOST_EXAMPLES) {

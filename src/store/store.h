@@ -1,5 +1,6 @@
 /* The store: an SQLite database in `.hone/` beside the lock. It remembers scores, the units last
- * recorded, and the files that builds wrote. Replay never needs it. All calls are thread-safe. */
+ * recorded, and the files that builds wrote. Replay never needs it. Threads may share
+ * one, except while it is being visited or copied. */
 #pragma once
 
 #include "support/error.h"

@@ -184,8 +184,8 @@ Atlas *atlas_explore(Study *study, uint64_t most, GError **error) {
         codes = expand(study, atlas, known, before, depth);
         if (!study_check_time(study, error))
             return NULL;
-        /* The first level says little of the growth to come. */
-        /* Nor does a cluster's time, while its workers are still joining. */
+        /* The first level says little of the growth to come, and a cluster's time
+         * includes the wait for its workers. */
         double seconds = study->options->cluster.port ? 0 : clock_now() - start;
         if (depth > 0 && codes->len &&
             !check_forecast(study,

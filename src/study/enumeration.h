@@ -3,7 +3,6 @@
 
 #include "study/atlas.h"
 
-/* Rows. */
 #define MOST_CSV_ROWS 1000000000ULL
 
 json_t *enumeration_summarise(const Study *study, const Atlas *atlas);
