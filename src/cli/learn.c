@@ -36,7 +36,8 @@ static void print_recipes(const json_t *found, const char *grain) {
     print_kept(found, "fixed");
     g_auto(GStrv) lines = g_strsplit(json_string_value(json_array_get(recipes, 0)), "\n", -1);
     for (char **line = lines; *line && **line; line++)
-        printf("    %s\n", g_strchug(*line));
+        if (strchr(g_strstrip(*line), ' ')) /* A part without steps is only its name. */
+            printf("    %s\n", *line);
     printf("The best of %zu ", json_array_size(recipes));
     print_kept(found, "all");
 }
