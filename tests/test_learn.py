@@ -85,6 +85,7 @@ def test_learning_needs_searches(project):
     (MODEL + "start unit 1 module nonsense\n", "m:3: unknown step 'nonsense'"),
     (MODEL + "like unit 1 loops=2\n", "m:3: '1' is not a number"),
     (MODEL + "belief functions add gvn loops=2:1\n", "m:3: unknown circumstance"),
+    (MODEL + "\0start unit 1 module sroa\n", "holds NUL bytes"),
     (None, "cannot read the model")])
 def test_a_bad_model_is_named(project, text, message):
     if text is not None:
