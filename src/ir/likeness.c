@@ -55,8 +55,13 @@ static bool is_mergeable_call(LLVMValueRef call) {
            LLVMGetTailCallKind(call) != LLVMTailCallKindMustTail;
 }
 
+/* A call to an alias or an ifunc is direct too, and must stay so under branch protection. */
+static LLVMValueRef fixed_callee(LLVMValueRef call) {
+    return LLVMIsAConstant(LLVMGetCalledValue(call));
+}
+
 static bool calls_are_alike(LLVMValueRef a, LLVMValueRef b) {
-    return direct_callee(a) == direct_callee(b) && is_mergeable_call(a) && is_mergeable_call(b) &&
+    return fixed_callee(a) == fixed_callee(b) && is_mergeable_call(a) && is_mergeable_call(b) &&
            LLVMGetCalledFunctionType(a) == LLVMGetCalledFunctionType(b) &&
            LLVMGetInstructionCallConv(a) == LLVMGetInstructionCallConv(b) &&
            LLVMGetTailCallKind(a) == LLVMGetTailCallKind(b) && attributes_agree(a, b);
@@ -122,7 +127,7 @@ bool operand_may_vary(LLVMValueRef instruction, unsigned operand) {
     if (LLVMIsAGetElementPtrInst(instruction))
         return !selects_field(instruction, operand);
     if (LLVMIsACallInst(instruction) && operand == LLVMGetNumArgOperands(instruction))
-        return !direct_callee(instruction);
+        return !fixed_callee(instruction);
     /* Most operands of intrinsics must stay as they are. */
     return !LLVMIsAIntrinsicInst(instruction) || call_is_arithmetic(instruction) ||
            (LLVMIsAMemIntrinsic(instruction) && kind == LLVMPointerTypeKind);

@@ -32,6 +32,19 @@ __attribute__((noinline)) void forbidden(int number) {
         trace(&logged, "large", 2);
 }
 
+__attribute__((weak, alias("report"))) void warn(int *total, const char *message, int weight);
+__attribute__((weak, alias("report"))) void fail(int *total, const char *message, int weight);
+
+// CHECK-LABEL: @aliases(
+// CHECK: call void @warn(
+// CHECK: call void @fail(
+void aliases(int number) {
+    if (number < 0)
+        warn(&logged, "odd", 2);
+    else
+        fail(&logged, "odd", 2);
+}
+
 __attribute__((noinline)) int next(int *counter, int step) {
     return *counter += step;
 }
