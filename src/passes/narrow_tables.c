@@ -32,12 +32,18 @@ static bool is_only_indexed(LLVMValueRef table, LLVMTypeRef array) {
     return true;
 }
 
+/* `#pragma clang section` gives a variable attributes, which the C API shows only in print. */
+static bool has_attributes(LLVMValueRef table) {
+    g_auto(Message) text = LLVMPrintValueToString(table);
+    return g_regex_match_simple(" #[0-9]+$", text, 0, 0);
+}
+
 static void narrow(LLVMValueRef global, LLVMTypeRef array) {
     unsigned count = (unsigned)LLVMGetArrayLength2(array);
     g_autofree LLVMValueRef *entries = g_new0(LLVMValueRef, count);
     for (unsigned i = 0; i < count; i++)
         entries[i] = LLVMGetAggregateElement(LLVMGetInitializer(global), i);
-    if (table_plan(entries, count).stored == LLVMGetElementType(array))
+    if (table_plan(entries, count).stored == LLVMGetElementType(array) || has_attributes(global))
         return;
     g_autofree char *name = g_strconcat(value_name(global), ".narrow", NULL);
     Table table = table_add(LLVMGetGlobalParent(global), name, entries, count);
