@@ -3,6 +3,10 @@
  */
 #include "passes/step.h"
 
+#include <string.h>
+
+enum { FRAME_POINTER };
+
 static const struct {
     const char *name;
     const char *value; /* NULL removes the attribute. */
@@ -11,12 +15,33 @@ static const struct {
     {"nooutline", ""},        {"minsize", NULL},
 };
 
+static bool names_registers(LLVMValueRef instruction) {
+    LLVMValueRef statement = LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction) ||
+                                     LLVMIsACallBrInst(instruction)
+                                 ? LLVMIsAInlineAsm(LLVMGetCalledValue(instruction))
+                                 : NULL;
+    size_t length = 0;
+    const char *constraints = statement ? LLVMGetInlineAsmConstraintString(statement, &length) : "";
+    return memchr(constraints, '{', length);
+}
+
+/* Assembly may use the frame pointer's register as long as the function has no need of it. */
+static bool may_use_frame_register(LLVMValueRef function) {
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_INSTRUCTION (instruction, block)
+            if (names_registers(instruction))
+                return true;
+    return false;
+}
+
 static void run(LLVMValueRef function, const uint8_t *values, const Target *target) {
     (void)target;
     for (size_t i = 0; i < G_N_ELEMENTS(SETTINGS); i++) {
-        if (values[i] && SETTINGS[i].value)
+        if (!values[i] || (i == FRAME_POINTER && may_use_frame_register(function)))
+            continue;
+        if (SETTINGS[i].value)
             attribute_set(function, SETTINGS[i].name, SETTINGS[i].value);
-        else if (values[i])
+        else
             attribute_remove(function, SETTINGS[i].name);
     }
 }
