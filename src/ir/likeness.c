@@ -45,13 +45,9 @@ static bool attributes_agree(LLVMValueRef a, LLVMValueRef b) {
 }
 
 static bool is_mergeable_call(LLVMValueRef call) {
-    static const char *const forbidding[] = {"nomerge", "convergent", "returns_twice"};
-    LLVMValueRef callee = direct_callee(call);
-    for (size_t i = 0; i < G_N_ELEMENTS(forbidding); i++)
-        if (LLVMGetCallSiteEnumAttribute(call, FUNCTION_INDEX, attribute_kind(forbidding[i])) ||
-            (callee && attribute_has(callee, forbidding[i])))
-            return false;
-    return !LLVMIsAInlineAsm(LLVMGetCalledValue(call)) && LLVMGetNumOperandBundles(call) == 0 &&
+    return !call_has_attribute(call, "nomerge") && !call_has_attribute(call, "convergent") &&
+           !call_has_attribute(call, "returns_twice") &&
+           !LLVMIsAInlineAsm(LLVMGetCalledValue(call)) && LLVMGetNumOperandBundles(call) == 0 &&
            LLVMGetTailCallKind(call) != LLVMTailCallKindMustTail;
 }
 

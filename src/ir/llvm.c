@@ -99,6 +99,27 @@ char *attribute_value(LLVMValueRef function, const char *name) {
     return g_strndup(length ? value : "", length);
 }
 
+GPtrArray *attributes_list(LLVMValueRef function, const char *const *keywords) {
+    GPtrArray *attributes = g_ptr_array_new();
+    g_ptr_array_set_size(attributes, (int)LLVMGetAttributeCountAtIndex(function, FUNCTION_INDEX));
+    LLVMGetAttributesAtIndex(function, FUNCTION_INDEX, (LLVMAttributeRef *)attributes->pdata);
+    for (unsigned i = attributes->len; i-- > 0;)
+        if (!LLVMIsStringAttribute(attributes->pdata[i]))
+            g_ptr_array_remove_index(attributes, i);
+    for (; *keywords; keywords++)
+        if (attribute_has(function, *keywords))
+            g_ptr_array_add(attributes, LLVMGetEnumAttributeAtIndex(function, FUNCTION_INDEX,
+                                                                    attribute_kind(*keywords)));
+    return attributes;
+}
+
+bool call_has_attribute(LLVMValueRef call, const char *keyword) {
+    unsigned kind = attribute_kind(keyword);
+    LLVMValueRef callee = direct_callee(call);
+    return LLVMGetCallSiteEnumAttribute(call, FUNCTION_INDEX, kind) ||
+           (callee && LLVMGetEnumAttributeAtIndex(callee, FUNCTION_INDEX, kind));
+}
+
 bool call_is_indirect(LLVMValueRef value) {
     LLVMValueRef callee =
         LLVMIsACallInst(value) || LLVMIsAInvokeInst(value) ? LLVMGetCalledValue(value) : NULL;

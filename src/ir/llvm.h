@@ -74,5 +74,11 @@ bool attribute_has(LLVMValueRef function, const char *name);
 void attribute_set(LLVMValueRef function, const char *name, const char *value);
 void attribute_remove(LLVMValueRef function, const char *name);
 
+/* Its string attributes, and those of these keywords (which end with NULL) that it has. */
+GPtrArray *attributes_list(LLVMValueRef function, const char *const *keywords);
+
+/* Whether a call or an invoke has a keyword attribute, itself or through its callee. */
+bool call_has_attribute(LLVMValueRef call, const char *keyword);
+
 /* A string attribute's value, or "". The caller frees it. */
 char *attribute_value(LLVMValueRef function, const char *name);

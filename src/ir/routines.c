@@ -14,19 +14,13 @@ static const char *const KEPT[] = {"uwtable",
                                    "nocf_check",
                                    "shadowcallstack",
                                    "speculative_load_hardening",
-                                   "fn_ret_thunk_extern"};
+                                   "fn_ret_thunk_extern",
+                                   NULL};
 
 void function_take_after(LLVMValueRef function, LLVMValueRef model) {
-    unsigned count = LLVMGetAttributeCountAtIndex(model, FUNCTION_INDEX);
-    g_autofree LLVMAttributeRef *attributes = g_new(LLVMAttributeRef, count + 1);
-    LLVMGetAttributesAtIndex(model, FUNCTION_INDEX, attributes);
-    for (unsigned i = 0; i < count; i++) {
-        bool is_kept = LLVMIsStringAttribute(attributes[i]);
-        for (size_t j = 0; !is_kept && j < G_N_ELEMENTS(KEPT); j++)
-            is_kept = LLVMGetEnumAttributeKind(attributes[i]) == attribute_kind(KEPT[j]);
-        if (is_kept)
-            LLVMAddAttributeAtIndex(function, FUNCTION_INDEX, attributes[i]);
-    }
+    g_autoptr(GPtrArray) attributes = attributes_list(model, KEPT);
+    for (unsigned i = 0; i < attributes->len; i++)
+        LLVMAddAttributeAtIndex(function, FUNCTION_INDEX, attributes->pdata[i]);
     attribute_set(function, "nounwind", "");
     LLVMSetLinkage(function, LLVMInternalLinkage);
     if (global_has_section(model))

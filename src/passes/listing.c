@@ -17,7 +17,8 @@ static const char *const SETTINGS[] = {"minsize",
                                        "null_pointer_is_valid",
                                        "shadowcallstack",
                                        "speculative_load_hardening",
-                                       "fn_ret_thunk_extern"};
+                                       "fn_ret_thunk_extern",
+                                       NULL};
 
 /* A function with one of these must not call anything new, or is special in a way that a part of
  * it would not be. */
@@ -37,17 +38,7 @@ static const char *const UNSHAREABLE[] = {"interrupt",
                                           "aarch64_pstate_sm_compatible"};
 
 GPtrArray *listing_setting(LLVMValueRef function) {
-    GPtrArray *kept = g_ptr_array_new();
-    g_ptr_array_set_size(kept, (int)LLVMGetAttributeCountAtIndex(function, FUNCTION_INDEX));
-    LLVMGetAttributesAtIndex(function, FUNCTION_INDEX, (LLVMAttributeRef *)kept->pdata);
-    for (unsigned i = kept->len; i-- > 0;)
-        if (!LLVMIsStringAttribute(kept->pdata[i]))
-            g_ptr_array_remove_index(kept, i);
-    for (size_t i = 0; i < G_N_ELEMENTS(SETTINGS); i++)
-        if (attribute_has(function, SETTINGS[i]))
-            g_ptr_array_add(kept, LLVMGetEnumAttributeAtIndex(function, FUNCTION_INDEX,
-                                                              attribute_kind(SETTINGS[i])));
-    return kept;
+    return attributes_list(function, SETTINGS);
 }
 
 static bool may_share(LLVMValueRef function) {

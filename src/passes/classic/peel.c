@@ -29,9 +29,7 @@ static bool may_be_copied(LLVMValueRef instruction) {
     LLVMValueRef callee = direct_callee(instruction);
     bool calls = LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction);
     for (size_t i = 0; calls && i < G_N_ELEMENTS(forbidding); i++)
-        if (LLVMGetCallSiteEnumAttribute(instruction, FUNCTION_INDEX,
-                                         attribute_kind(forbidding[i])) ||
-            (callee && attribute_has(callee, forbidding[i])))
+        if (call_has_attribute(instruction, forbidding[i]))
             return false;
     return !LLVMIsAAllocaInst(instruction) && !LLVMIsAIndirectBrInst(instruction) &&
            !LLVMIsACallBrInst(instruction) &&
