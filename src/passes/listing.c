@@ -32,13 +32,19 @@ static const char *const UNSHAREABLE[] = {"interrupt",
                                           "alloc-family",
                                           "dontcall-error",
                                           "dontcall-warn",
-                                          "split-stack",
-                                          "aarch64_pstate_sm_enabled",
-                                          "aarch64_pstate_sm_body",
-                                          "aarch64_pstate_sm_compatible"};
+                                          "split-stack"};
 
 GPtrArray *listing_setting(LLVMValueRef function) {
     return attributes_list(function, SETTINGS);
+}
+
+/* SME's attributes say what becomes of its mode and its matrix on entry and on return. */
+static bool has_sme_state(LLVMValueRef function) {
+    g_autoptr(GPtrArray) attributes = attributes_list(function, (const char *[]){NULL});
+    for (unsigned i = 0, length; i < attributes->len; i++)
+        if (g_str_has_prefix(LLVMGetStringAttributeKind(attributes->pdata[i], &length), "aarch64_"))
+            return true;
+    return false;
 }
 
 static bool may_share(LLVMValueRef function) {
@@ -47,6 +53,7 @@ static bool may_share(LLVMValueRef function) {
             return false;
     unsigned convention = LLVMGetFunctionCallConv(function);
     return function_is_tunable(function) && !global_has_section(function) &&
+           !has_sme_state(function) &&
            (convention == LLVMCCallConv || convention == LLVMFastCallConv);
 }
 
