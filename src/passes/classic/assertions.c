@@ -5,56 +5,63 @@
 #include "ir/phi.h"
 #include "passes/step.h"
 
-/* Gives a value another for each edge out of a block: `constants` has them by the edge's end. */
+/* What a value is in a block that has one way in, and in all that it dominates. */
+typedef struct {
+    unsigned place;
+    LLVMValueRef constant;
+} Assertion;
+
+/* The assertions are for edges out of the block `from`. */
 static void assert_equal(const Flow *flow, unsigned from, LLVMValueRef value,
-                         GHashTable *constants) {
-    if (LLVMIsAConstant(value) || g_hash_table_size(constants) == 0)
+                         const GArray *assertions) {
+    if (LLVMIsAConstant(value) || assertions->len == 0)
         return;
     g_autoptr(GArray) readings = value_readings(value);
     for (unsigned i = 0; i < readings->len; i++) {
         Reading reading = g_array_index(readings, Reading, i);
         unsigned place = flow_place(flow, reading.block);
-        if (!place_dominates(flow, from, place))
-            continue;
-        while (place != from && flow->dominators[place] != from)
-            place = flow->dominators[place];
-        LLVMValueRef constant =
-            g_hash_table_lookup(constants, place == from ? LLVMGetInstructionParent(reading.user)
-                                                         : flow_block(flow, place));
-        if (constant)
-            LLVMSetOperand(reading.user, reading.operand, constant);
+        /* A phi reads on the edge itself. */
+        if (place == from)
+            place = flow_place(flow, LLVMGetInstructionParent(reading.user));
+        for (unsigned at = 0; at < assertions->len; at++) {
+            Assertion assertion = g_array_index(assertions, Assertion, at);
+            if (place_dominates(flow, assertion.place, place))
+                LLVMSetOperand(reading.user, reading.operand, assertion.constant);
+        }
     }
 }
 
 /* Only an edge that is the one way into its block can tell that block anything. */
-static void note_edge(GHashTable *constants, LLVMValueRef exit, unsigned edge,
+static void note_edge(const Flow *flow, GArray *assertions, LLVMValueRef exit, unsigned edge,
                       LLVMValueRef constant) {
     LLVMBasicBlockRef to = LLVMGetSuccessor(exit, edge);
     if (!LLVMGetNextUse(LLVMGetFirstUse(LLVMBasicBlockAsValue(to))))
-        g_hash_table_insert(constants, to, constant);
+        g_array_append_vals(assertions, &(Assertion){flow_place(flow, to), constant}, 1);
 }
 
 static void assert_cases(const Flow *flow, unsigned from, LLVMValueRef exit) {
-    g_autoptr(GHashTable) constants = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) assertions = g_array_new(false, false, sizeof(Assertion));
     for (unsigned edge = 1; edge < LLVMGetNumSuccessors(exit); edge++)
-        note_edge(constants, exit, edge, LLVMGetSwitchCaseValue(exit, edge));
-    assert_equal(flow, from, LLVMGetOperand(exit, 0), constants);
+        note_edge(flow, assertions, exit, edge, LLVMGetSwitchCaseValue(exit, edge));
+    assert_equal(flow, from, LLVMGetOperand(exit, 0), assertions);
 }
 
 /* Only for integers: equal pointers may still point into different objects, and 0.0 equals -0.0. */
 static void assert_outcomes(const Flow *flow, unsigned from, LLVMValueRef exit) {
     LLVMValueRef condition = LLVMGetCondition(exit);
-    g_autoptr(GHashTable) constants = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) assertions = g_array_new(false, false, sizeof(Assertion));
     for (unsigned edge = 0; edge < 2; edge++)
-        note_edge(constants, exit, edge, LLVMConstInt(LLVMTypeOf(condition), edge == 0, false));
-    assert_equal(flow, from, condition, constants);
+        note_edge(flow, assertions, exit, edge,
+                  LLVMConstInt(LLVMTypeOf(condition), edge == 0, false));
+    assert_equal(flow, from, condition, assertions);
     LLVMIntPredicate predicate = LLVMGetICmpPredicate(condition);
     for (unsigned side = 0; side < 2 && (predicate == LLVMIntEQ || predicate == LLVMIntNE);
          side++) {
-        g_hash_table_remove_all(constants);
+        g_array_set_size(assertions, 0);
         if (LLVMIsAConstantInt(LLVMGetOperand(condition, side)))
-            note_edge(constants, exit, predicate == LLVMIntNE, LLVMGetOperand(condition, side));
-        assert_equal(flow, from, LLVMGetOperand(condition, 1 - side), constants);
+            note_edge(flow, assertions, exit, predicate == LLVMIntNE,
+                      LLVMGetOperand(condition, side));
+        assert_equal(flow, from, LLVMGetOperand(condition, 1 - side), assertions);
     }
 }
 
