@@ -11,6 +11,9 @@
 enum { TABLES, LEAST, PART };
 enum { LONGEST_PERIOD = 64, COUNTER_BITS = 32 };
 
+/* Any two integers go by equal steps. */
+enum { TELLING_TURNS = 3 };
+
 /* In instructions. */
 enum { LOOP_COST = 4, COUNTER_COST = 2, TABLE_COST = 3 };
 static const int LEAST_SAVING[] = {4, 1, 10, 24};
@@ -186,13 +189,39 @@ static void roll(const Repeat *repeat) {
     LLVMInstructionEraseFromParent(exit);
 }
 
-static Repeat best_repeat(LLVMValueRef *first, unsigned length, const uint8_t *values,
-                          const Target *target) {
+static bool needs_table(const Repeat *repeat) {
+    for (unsigned place = 0; place < repeat->period; place++)
+        for (unsigned operand = 0; operand < operand_count(repeat_at(repeat, 0, place)); operand++)
+            if (repeat_series(repeat, place, operand) == SERIES_LISTED)
+                return true;
+    return false;
+}
+
+/* A long repeat that does not pay would be found again from each of its instructions, which takes
+ * quadratic time. Only an end that needs no table could do better, so this gives its start. */
+static LLVMValueRef *skip_listed(const Repeat *repeat) {
+    for (unsigned end = repeat->count; end > TELLING_TURNS && end * repeat->period > LONGEST_PERIOD;
+         end--) {
+        Repeat turns = {repeat->first + (size_t)(end - TELLING_TURNS) * repeat->period,
+                        repeat->period, TELLING_TURNS};
+        if (needs_table(&turns))
+            return turns.first;
+    }
+    return repeat->first;
+}
+
+/* `resume` has, by period, where to look next. */
+static Repeat best_repeat(LLVMValueRef *first, unsigned length, LLVMValueRef **resume,
+                          const uint8_t *values, const Target *target) {
     Repeat best = {first, 1, 1};
     int most = LEAST_SAVING[values[LEAST]] - 1;
     for (unsigned period = 1; period <= MIN(length / 2, LONGEST_PERIOD); period++) {
+        if (resume[period] && first < resume[period])
+            continue;
         Repeat repeat = repeat_find(first, length, period);
         int saving = repeat.count > 1 ? saving_of(&repeat, values[TABLES], target) : 0;
+        if (saving < LEAST_SAVING[values[LEAST]])
+            resume[period] = skip_listed(&repeat);
         if (saving > most) {
             most = saving;
             best = repeat;
@@ -209,9 +238,10 @@ static void run(LLVMValueRef function, const uint8_t *values, const Target *targ
         for (LLVMValueRef at = block_first_splittable(blocks->pdata[i]);
              at && !LLVMIsATerminatorInst(at); at = LLVMGetNextInstruction(at))
             g_ptr_array_add(body, at);
+        LLVMValueRef *resume[LONGEST_PERIOD + 1] = {0};
         for (unsigned start = 0; start < body->len;) {
-            Repeat repeat =
-                best_repeat((LLVMValueRef *)body->pdata + start, body->len - start, values, target);
+            Repeat repeat = best_repeat((LLVMValueRef *)body->pdata + start, body->len - start,
+                                        resume, values, target);
             if (repeat.count > 1 && places_take(&places))
                 roll(&repeat);
             start += repeat.period * repeat.count;
