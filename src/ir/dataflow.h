@@ -18,10 +18,6 @@ Sets *sets_new(const Flow *flow, unsigned members, bool full);
 
 #define SETS_WORD(sets, place, word) ((sets)->bits[(size_t)(place) * (sets)->words + (word)])
 
-static inline bool sets_have(const Sets *sets, unsigned place, unsigned member) {
-    return (SETS_WORD(sets, place, member / BITS_PER_WORD) >> member % BITS_PER_WORD) & 1;
-}
-
 static inline void sets_add(Sets *sets, unsigned place, unsigned member) {
     SETS_WORD(sets, place, member / BITS_PER_WORD) |= 1ULL << member % BITS_PER_WORD;
 }

@@ -102,8 +102,12 @@ void instruction_replace(LLVMValueRef instruction, LLVMValueRef value) {
     LLVMInstructionEraseFromParent(instruction);
 }
 
+bool instruction_is_jump(LLVMValueRef instruction) {
+    return LLVMIsABranchInst(instruction) && !LLVMIsConditional(instruction);
+}
+
 bool jump_reaches_return(LLVMValueRef instruction) {
-    return LLVMIsABranchInst(instruction) && !LLVMIsConditional(instruction) &&
+    return instruction_is_jump(instruction) &&
            LLVMIsAReturnInst(block_body(LLVMGetSuccessor(instruction, 0)));
 }
 

@@ -40,6 +40,9 @@ LLVMBasicBlockRef edge_split(LLVMBasicBlockRef from, LLVMBasicBlockRef to);
 /* Whether the program takes its address, for a computed `goto`. */
 bool block_has_address(LLVMBasicBlockRef block);
 
+/* A branch with no condition. */
+bool instruction_is_jump(LLVMValueRef instruction);
+
 /* Whether the instruction is a jump to a block that only returns. */
 bool jump_reaches_return(LLVMValueRef instruction);
 

@@ -18,6 +18,11 @@ unsigned operand_count(LLVMValueRef user) {
     return (unsigned)LLVMGetNumOperands(user);
 }
 
+bool value_is_gep(LLVMValueRef value) {
+    return LLVMIsAGetElementPtrInst(value) ||
+           (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMGetElementPtr);
+}
+
 LLVMTypeRef word_type(LLVMValueRef function) {
     return LLVMIntPtrTypeInContext(value_context(function),
                                    LLVMGetModuleDataLayout(LLVMGetGlobalParent(function)));

@@ -38,6 +38,9 @@ const char *value_name(LLVMValueRef value);
 LLVMContextRef value_context(LLVMValueRef value);
 unsigned operand_count(LLVMValueRef user);
 
+/* A `getelementptr`, as an instruction or as a constant. */
+bool value_is_gep(LLVMValueRef value);
+
 /* The integer type as wide as a pointer, on the target of a function. */
 LLVMTypeRef word_type(LLVMValueRef function);
 

@@ -25,8 +25,7 @@ static bool is_restricted(LLVMValueRef argument) {
 }
 
 static LLVMValueRef tag_of(LLVMValueRef pointer) {
-    while (LLVMIsAGetElementPtrInst(pointer) ||
-           (LLVMIsAConstantExpr(pointer) && LLVMGetConstOpcode(pointer) == LLVMGetElementPtr))
+    while (value_is_gep(pointer))
         pointer = LLVMGetOperand(pointer, 0);
     return LLVMIsAAllocaInst(pointer) || LLVMIsAGlobalVariable(pointer) ||
                    (LLVMIsAArgument(pointer) && is_restricted(pointer))

@@ -1,7 +1,6 @@
 /* The register allocator serves long ranges first, not busy ones, so a value with many uses can end
  * up in a register that only long encodings name. This ties the busiest to the short ones. */
 #include "ir/edit.h"
-
 #include "passes/registers.h"
 #include "passes/step.h"
 

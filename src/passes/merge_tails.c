@@ -38,7 +38,7 @@ static bool is_used_beyond(LLVMValueRef value, const Tail *tail) {
 
 static bool read_tail(LLVMBasicBlockRef block, Tail *tail) {
     LLVMValueRef exit = LLVMGetBasicBlockTerminator(block);
-    bool jumps = LLVMIsABranchInst(exit) && !LLVMIsConditional(exit);
+    bool jumps = instruction_is_jump(exit);
     *tail = (Tail){block, jumps ? LLVMGetSuccessor(exit, 0) : NULL};
     for (LLVMValueRef at = LLVMGetPreviousInstruction(exit);
          at && !LLVMIsAPHINode(at) && tail->length < LONGEST_TAIL && !is_used_beyond(at, tail);

@@ -52,9 +52,7 @@ static void narrow(LLVMValueRef global, LLVMTypeRef array) {
         FOR_EACH_USE (further, address) {
             LLVMValueRef load = LLVMGetUser(further);
             g_auto(LLVMBuilderRef) builder = builder_before(load);
-            LLVMReplaceAllUsesWith(load,
-                                   table_build_load(&table, builder, index_of(address, array)));
-            LLVMInstructionEraseFromParent(load);
+            instruction_replace(load, table_build_load(&table, builder, index_of(address, array)));
         }
         LLVMInstructionEraseFromParent(address);
     }

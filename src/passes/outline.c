@@ -251,8 +251,7 @@ static LLVMBasicBlockRef side_exit_of(const Outline *outline, int region) {
 static bool side_exits_agree(const Outline *outline, int region) {
     g_autoptr(GPtrArray) sources = side_sources(outline, region);
     for (unsigned i = 1; i < sources->len; i++)
-        for (LLVMValueRef phi = LLVMGetFirstInstruction(side_exit_of(outline, region));
-             LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi))
+        FOR_EACH_PHI (phi, side_exit_of(outline, region))
             if (phi_value(phi, sources->pdata[i]) != phi_value(phi, sources->pdata[0]))
                 return false;
     return true;
@@ -270,8 +269,7 @@ static void build_exits(const Outline *outline, int region, LLVMValueRef flag,
     LLVMBasicBlockRef side = side_exit_of(outline, region);
     LLVMBuildCondBr(builder, LLVMBuildIsNull(builder, flag, ""), onward, side);
     g_autoptr(GPtrArray) sources = side_sources(outline, region);
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(side); LLVMIsAPHINode(phi);
-         phi = LLVMGetNextInstruction(phi))
+    FOR_EACH_PHI (phi, side)
         LLVMAddIncoming(phi, (LLVMValueRef[]){phi_value(phi, sources->pdata[0])}, &here, 1);
     for (unsigned i = 0; i < sources->len; i++)
         block_forget_predecessor(side, sources->pdata[i]);

@@ -65,11 +65,6 @@ static bool add_offset(LLVMTargetDataRef layout, LLVMValueRef gep, int64_t *offs
     return true;
 }
 
-static bool is_gep(LLVMValueRef value) {
-    return LLVMIsAGetElementPtrInst(value) ||
-           (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMGetElementPtr);
-}
-
 static bool can_be_base(LLVMValueRef base) {
     if (LLVMGetPointerAddressSpace(LLVMTypeOf(base)) != 0)
         return false;
@@ -90,7 +85,7 @@ static LLVMValueRef read_access(const Rebaser *rebaser, LLVMValueRef instruction
     *access = (Access){instruction, stores, 0,
                        MAX(1, (int64_t)LLVMStoreSizeOfType(rebaser->layout, type))};
     LLVMValueRef base = LLVMGetOperand(instruction, access->operand);
-    while (is_gep(base) && add_offset(rebaser->layout, base, &access->offset))
+    while (value_is_gep(base) && add_offset(rebaser->layout, base, &access->offset))
         base = LLVMGetOperand(base, 0);
     return can_be_base(base) ? base : NULL;
 }

@@ -2,7 +2,6 @@
  * commonest ones in registers: integers, addresses, or the address of a function called often. */
 #include "ir/edit.h"
 #include "ir/flow.h"
-
 #include "passes/step.h"
 
 enum { CALLEES, RANK };

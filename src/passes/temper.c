@@ -12,6 +12,7 @@
 enum { SMALL_BELOW, FAST_FROM };
 
 static void run(LLVMValueRef function, const uint8_t *values, const Target *target) {
+    (void)target;
     if (function_entries(function) == 0 && !attribute_has(function, IDLE_ATTRIBUTE))
         return;
     g_autoptr(Flow) flow = flow_new(function);
@@ -26,7 +27,6 @@ static void run(LLVMValueRef function, const uint8_t *values, const Target *targ
         attribute_remove(function, "optsize");
         attribute_remove(function, "minsize");
     }
-    (void)target;
 }
 
 const Step step_temper = {"temper", "Compiles cold functions for size and hot ones for speed",

@@ -43,8 +43,7 @@ static LLVMValueRef unselect(LLVMValueRef select, bool invert) {
         LLVMPositionBuilderBeforeInstrAndDbgRecords(builder, select);
         LLVMValueRef phi = LLVMBuildPhi(builder, LLVMTypeOf(select), "");
         LLVMAddIncoming(phi, values, edges, 2);
-        LLVMReplaceAllUsesWith(select, phi);
-        LLVMInstructionEraseFromParent(select);
+        instruction_replace(select, phi);
         select = LLVMGetNextInstruction(phi);
     }
     return select;

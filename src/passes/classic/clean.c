@@ -8,10 +8,6 @@
 /* Hoisting can chase a loop of empty blocks for ever. */
 enum { MOST_ROUNDS = 32 };
 
-static bool is_jump(LLVMValueRef exit) {
-    return LLVMIsABranchInst(exit) && !LLVMIsConditional(exit);
-}
-
 /* The one successor that it can take, or NULL. */
 static LLVMBasicBlockRef find_outcome(LLVMValueRef exit) {
     bool is_switch = LLVMIsASwitchInst(exit);
@@ -31,7 +27,7 @@ static LLVMBasicBlockRef find_outcome(LLVMValueRef exit) {
 static bool fold_branch(LLVMBasicBlockRef block) {
     LLVMValueRef exit = LLVMGetBasicBlockTerminator(block);
     LLVMBasicBlockRef taken =
-        block_is_redirectable(block) && !is_jump(exit) ? find_outcome(exit) : NULL;
+        block_is_redirectable(block) && !instruction_is_jump(exit) ? find_outcome(exit) : NULL;
     if (!taken)
         return false;
     /* Through a block of its own, the phis there get one entry for what may be several edges. */
@@ -120,10 +116,10 @@ static void hoist_branch(LLVMBasicBlockRef block, LLVMBasicBlockRef empty) {
 static bool bypass(LLVMBasicBlockRef block, LLVMBasicBlockRef next) {
     if (!block_is_redirectable(block) || !is_empty(next))
         return false;
-    if (is_jump(LLVMGetBasicBlockTerminator(next))) {
+    if (instruction_is_jump(LLVMGetBasicBlockTerminator(next))) {
         if (!skip_jump(block, next))
             return false;
-    } else if (is_jump(LLVMGetBasicBlockTerminator(block))) {
+    } else if (instruction_is_jump(LLVMGetBasicBlockTerminator(block))) {
         hoist_branch(block, next);
     } else {
         return false;
@@ -140,7 +136,7 @@ static bool bypass(LLVMBasicBlockRef block, LLVMBasicBlockRef next) {
 /* Leaves the second block unreachable, with a dead end that keeps its debug records. */
 static bool combine(LLVMBasicBlockRef block) {
     LLVMValueRef jump = LLVMGetBasicBlockTerminator(block);
-    LLVMBasicBlockRef next = is_jump(jump) ? LLVMGetSuccessor(jump, 0) : block;
+    LLVMBasicBlockRef next = instruction_is_jump(jump) ? LLVMGetSuccessor(jump, 0) : block;
     if (next == block || LLVMGetNextUse(LLVMGetFirstUse(LLVMBasicBlockAsValue(next))))
         return false;
     FOR_EACH_PHI (phi, next)
@@ -166,7 +162,7 @@ static bool clean_block(LLVMBasicBlockRef block) {
 }
 
 /* Two loops that have come to share a header are one, which has the promises of neither. */
-static void part_promises(const Flow *flow, unsigned header) {
+static void drop_clashing_promises(const Flow *flow, unsigned header) {
     unsigned kind = metadata_kind(LLVMBasicBlockAsValue(flow_block(flow, header)), "llvm.loop");
     g_autoptr(GPtrArray) latches = g_ptr_array_new();
     bool agree = true;
@@ -188,7 +184,7 @@ static void run(LLVMValueRef function, const uint8_t *values, const Target *targ
         g_autoptr(Flow) flow = flow_prune(function);
         changed = false;
         for (unsigned place = 0; round > 0 && place < flow->blocks->len; place++)
-            part_promises(flow, place);
+            drop_clashing_promises(flow, place);
         /* From the entry down, so that no instruction of a long chain moves twice. */
         for (unsigned place = 0; round < MOST_ROUNDS && place < flow->blocks->len; place++)
             if (place == 0 || LLVMGetFirstUse(LLVMBasicBlockAsValue(flow_block(flow, place))))
