@@ -130,3 +130,28 @@ def test_every_trusted_knob_has_an_effect(tmp_path):
 def test_outlining_has_one_round_where_calls_use_a_link_register():
     rows = {knob["name"]: knob["targets"] for knob in listed("knobs")}
     assert rows["machine-outliner-reruns"] == ["x86"]
+
+
+def applied(recipe, text, flags, folder):
+    (folder / "unit.c").write_text(text)
+    return apply(recipe, *front_end(folder / "unit.c", flags, folder))
+
+
+def test_no_frame_pointer_takes_a_register_that_assembly_names(tmp_path):
+    ir = applied("functions attributes<frame-pointer>", 'void f(void) { asm("" ::: "r7"); }',
+                 [*PLATFORMS["cortex-m4"].compile_flags(), "-fomit-frame-pointer"], tmp_path)
+    assert '"frame-pointer"="all"' not in ir
+
+
+def test_nothing_is_outlined_from_a_function_with_matrix_state(tmp_path):
+    calls = "g(1, 2); g(3, 4); g(9, 1); g(4, 4); g(8, 1); g(3, 3);"
+    text = 'void g(int, int) __arm_inout("za");' + "".join(
+        f'__arm_new("za") void f{i}(void) {{ g({i}, 0); {calls} }}' for i in range(2))
+    assert "@outlined" not in applied("module outline<least=3>", text,
+                                      ["--target=aarch64-linux-gnu", "-march=armv9-a+sme"], tmp_path)
+
+
+def test_the_regular_end_of_a_long_irregular_repeat_is_rolled(tmp_path):
+    keys = [i ** 3 % 1009 for i in range(200)] + list(range(5000, 5020))
+    text = "void g(int); void f(void) {" + "".join(f"g({key});" for key in keys) + "}"
+    assert "5010" not in applied("functions roll", text, [], tmp_path)

@@ -178,7 +178,7 @@ char *lock_read_text(const char *path, GError **error) {
     else if (!g_file_get_contents(path, &text, &size, &problem))
         fail(error, ERROR_LOCK, "%s", problem->message);
     else if (strlen(text) != size)
-        fail(error, ERROR_LOCK, "%s: holds NUL bytes; a lock is UTF-8 text", path);
+        fail(error, ERROR_LOCK, "%s: holds NUL bytes, so it is not UTF-8 text", path);
     else
         return g_steal_pointer(&text);
     return NULL;

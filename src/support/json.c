@@ -9,5 +9,6 @@ json_t *json_text(const char *text) {
 json_t *json_score(Score score) {
     if (!isfinite(score))
         return json_null();
-    return score == floor(score) ? json_integer((json_int_t)score) : json_real(score);
+    return score == floor(score) && fabs(score) < 0x1p63 ? json_integer((json_int_t)score)
+                                                         : json_real(score);
 }
