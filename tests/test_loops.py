@@ -78,7 +78,7 @@ def test_nests_that_invite_mistakes_keep_their_results(tmp_path):
     build_with([line for line in starts_of(source, tmp_path) if line.startswith("nest")], source,
                tmp_path, "-lm")
     assert run("./ours", tmp_path).stdout == run("./plain", tmp_path).stdout
-    for name in ("brighten", "unlike_halves", "byte_strides"):
+    for name in ("brighten", "unlike_halves", "byte_strides", "overflow_test"):
         assert is_entered(tmp_path / "ours", f"{name}.nest")
     assert {"large_times.nest", "wrapping_test.nest", "stale_divisor.nest"} < set(
         kernels_of(tmp_path / "ours"))

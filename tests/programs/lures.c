@@ -1,5 +1,6 @@
 /* Nests that invite a wrong transformation. Each must print what it does when compiled plainly. */
 #include <errno.h>
+#include <limits.h>
 #include <math.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -47,6 +48,12 @@ NEST wrapping_test(size_t n, size_t low, double *a, const double *gain) {
     for (size_t i = 0; i < n; i++)
         for (size_t j = 0; j < n; j++)
             a[i * n + j] = j - low < n - low ? a[i * n + j] * *gain : 2;
+}
+
+NEST overflow_test(int n, long start, double *a) {
+    EACH (i, n)
+        EACH (j, n)
+            a[i * n + j] += (long)((unsigned long)start + j) < start ? 1 : 2;
 }
 
 NEST stale_divisor(int n, int *a, const int *divisor) {
@@ -140,6 +147,8 @@ int main(void) {
     last_of_inner(N, naturals[0], naturals[1], naturals[2]), show();
     large_times(N, 1700000000000, 1800000000000, reals, NULL), show();
     wrapping_test(N, N, reals, NULL), show();
+    overflow_test(N, LONG_MAX - 9, reals), show();
+    overflow_test(N, 9, reals), show();
     chosen_bound(N, 1, reals, negatives), show();
     stale_divisor(N, integers, integers), show();
     integers[0] = 1 << 30;

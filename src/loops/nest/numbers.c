@@ -103,12 +103,28 @@ static const Number *operand(Nest *nest, LLVMValueRef user, unsigned index) {
     return number_of(nest, LLVMGetOperand(user, index), place_of(nest, user));
 }
 
+/* A 64-bit number is exact only while its sizes are within their limit, and a comparison can cancel
+ * them, as in `start + i < start`. This demand, which always holds, has them tested anyway. */
+static void rely_on_sizes(Nest *nest, LLVMValueRef user, const Number *number) {
+    Affine sum = {0};
+    FOR_EACH_ITEM (const Case, one, number->cases)
+        for (unsigned symbol = FIRST_SIZE; symbol < SYMBOLS; symbol++)
+            sum.of[symbol] |= (int64_t)(polynomial_symbols(&one->value) >> symbol & 1);
+    if (!affine_is_constant(&sum))
+        demand(nest, user, number_simple(nest, sum, NULL), 1, 0);
+}
+
 /* The operand's true value. */
 static const Number *read_operand(Nest *nest, LLVMValueRef user, unsigned index, bool is_signed) {
     const Number *number = operand(nest, user, index);
     unsigned width = width_of(LLVMGetOperand(user, index));
-    if (!number || number->base || (number->is_exact && is_signed))
+    if (!number || number->base)
         return number;
+    if (number->is_exact && is_signed) {
+        if (width == WORD_BITS && opcode_of(user) != LLVMGetElementPtr)
+            rely_on_sizes(nest, user, number);
+        return number;
+    }
     if (width < WORD_BITS && width > LONGEST_SHIFT)
         return NULL;
     int64_t half = width < WORD_BITS ? INT64_C(1) << (width - 1) : 0;
