@@ -101,11 +101,12 @@ def test_buffers_serve_threads_on_small_stacks_and_may_fail(tmp_path):
     ("if (b[j] < 0) a[i * n + j] = 0;", "data decide which elements it touches"),
     ("a[j] /= b[i]; } fetestexcept(1); {", "watches for floating-point"),
     ("*(volatile double *)a = j;", "a volatile or atomic access"),
+    ("a[j] += *far;", "another address space"),
     ("for (int k = 0; k < i * j; k++) a[k] += 1;", "bounds are not affine")])
 def test_a_nest_that_is_left_alone_has_a_reason(body, reason, tmp_path):
     source = tmp_path / "nest.c"
     source.write_text("#include <fenv.h>\ndouble other(int);\n"
-                      "void f(int n, double *a, double *b) {\n"
+                      "void f(int n, double *a, double *b, double __seg_fs *far) {\n"
                       f"for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) {{ {body} }} }}\n")
     assert reason in starts_of(source, tmp_path)[0]
 

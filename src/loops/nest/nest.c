@@ -154,10 +154,13 @@ static const char *find_obstacle(const Nest *nest, LLVMValueRef instruction) {
     bool is_store = LLVMIsAStoreInst(instruction);
     if (!is_scalar(LLVMTypeOf(is_store ? LLVMGetOperand(instruction, 0) : instruction)))
         return "it uses a type other than float, double and integers of up to 64 bits";
-    if (is_store || LLVMIsALoadInst(instruction))
+    if (is_store || LLVMIsALoadInst(instruction)) {
+        if (!is_scalar(LLVMTypeOf(LLVMGetOperand(instruction, is_store))))
+            return "it accesses another address space";
         return LLVMGetVolatile(instruction) || LLVMGetOrdering(instruction)
                    ? "it has a volatile or atomic access"
                    : NULL;
+    }
     if (LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction))
         return call_is_lanewise(instruction) || call_is_root(instruction) ||
                        (LLVMIsAIntrinsicInst(instruction) &&
