@@ -111,6 +111,13 @@ def test_a_nest_that_is_left_alone_has_a_reason(body, reason, tmp_path):
     assert reason in starts_of(source, tmp_path)[0]
 
 
+def test_pointers_may_step_through_seven_loops(tmp_path):
+    source = tmp_path / "nest.c"
+    loops = "".join(f"for (int {i} = 0; {i} < 3; {i}++) " for i in "ijklmno")
+    source.write_text(f"void f(double *a, double *b) {{ {loops} *a++ += *b++; }}\n")
+    assert starts_of(source, tmp_path)[-1].startswith("nest f 1")
+
+
 ROOTS = """
 #include <errno.h>
 #include <math.h>

@@ -19,9 +19,8 @@ static const Affine *find_end(Nest *nest, const Level *level) {
 
 static const Number *first_count(Nest *nest, const Level *level);
 
-/* Of an inner loop, before the loop around it is defined. So what is found on the way is not kept.
- */
-static const Number *count_iterations(Nest *nest, const Level *level) {
+/* The loop around it is not defined yet, so what is found on the way is not kept. */
+static const Number *find_count(Nest *nest, const Level *level) {
     GHashTable *numbers = nest->numbers, *conditions = nest->conditions;
     nest->numbers = realm_table(nest->realm);
     nest->conditions = realm_table(nest->realm);
@@ -39,6 +38,13 @@ static const Number *count_iterations(Nest *nest, const Level *level) {
                                            one->where, one->value));
     count->is_exact = true;
     return count;
+}
+
+/* Of an inner loop. Each phi of each loop around it asks, which would take exponential time. */
+static const Number *count_iterations(Nest *nest, const Level *level) {
+    if (!g_hash_table_contains(nest->counts, level))
+        g_hash_table_insert(nest->counts, (void *)level, (void *)find_count(nest, level));
+    return g_hash_table_lookup(nest->counts, level);
 }
 
 /* What an addition adds, which is its value if its other operand is 0. */

@@ -189,13 +189,14 @@ static bool admit(Nest *nest) {
 
 Nest *nest_open(Realm *realm, LLVMBasicBlockRef header) {
     LLVMValueRef function = LLVMGetBasicBlockParent(header);
-    Nest *nest = NEW(realm, Nest, realm, function,
-                     realm_adopt(realm, flow_new(function), (GDestroyNotify)flow_free),
-                     .blocks = realm_list(realm), .by_block = realm_table(realm),
-                     .orders = realm_table(realm), .inputs = realm_list(realm),
-                     .demands = realm_list(realm), .bits = MOST_BITS, .varying = realm_table(realm),
-                     .natures = realm_table(realm), .computations = realm_table(realm),
-                     .numbers = realm_table(realm), .conditions = realm_table(realm));
+    Nest *nest =
+        NEW(realm, Nest, realm, function,
+            realm_adopt(realm, flow_new(function), (GDestroyNotify)flow_free),
+            .blocks = realm_list(realm), .by_block = realm_table(realm),
+            .orders = realm_table(realm), .inputs = realm_list(realm), .demands = realm_list(realm),
+            .bits = MOST_BITS, .varying = realm_table(realm), .natures = realm_table(realm),
+            .computations = realm_table(realm), .numbers = realm_table(realm),
+            .conditions = realm_table(realm), .counts = realm_table(realm));
     g_autoptr(Loops) loops = loops_find(nest->flow);
     realm_renew(realm);
     if (add_level(nest, loops, loop_headed_by(loops, flow_place(nest->flow, header)), NULL) &&

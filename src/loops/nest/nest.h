@@ -72,6 +72,7 @@ typedef struct {
     unsigned bits; /* No arithmetic overflows if sizes and counters have no more. */
     /* What is known of its values. */
     GHashTable *varying, *natures, *computations, *numbers, *conditions;
+    GHashTable *counts; /* An inner loop to the Number of its iterations. */
     const char *reason; /* Why it cannot be transformed, or NULL. */
 } Nest;
 
