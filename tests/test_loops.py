@@ -22,14 +22,14 @@ def starts_of(source, folder, build=BUILD):
                folder).stdout.splitlines()
 
 
-def build_with(lines, source, folder, flags=""):
+def build_with(lines, source, folder, flags="", module="stock"):
     """Leaves `plain`, and `ours` from a lock with these lines."""
     driver = "hone-fc" if source.suffix == ".f90" else "hone-cc"
     shutil.copy(source, folder)
     (folder / "hone.lock").write_text(
         f"hone-lock 1\nunit {source.name}\ntarget x86_64-pc-linux-gnu x86-64 -O3 pie\nflags 0\n"
-        "code 0\nobjective speed\nbaseline 2\ntuned 1\nknobs disable-lsr=false\nmodule stock\n"
-        + "\n".join(lines) + "\n")
+        "code 0\nobjective speed\nbaseline 2\ntuned 1\nknobs disable-lsr=false\n"
+        f"module {module}\n" + "\n".join(lines) + "\n")
     run(f"{driver} -fhone=off -O3 {flags} {source.name} -o plain", folder)
     assert run(f"{driver} -O3 {flags} {source.name} -o ours", folder).stderr == ""
 
@@ -146,6 +146,33 @@ def test_a_square_root_sets_errno_only_where_the_original_would(tmp_path):
     build_with(starts_of(source, tmp_path), source, tmp_path, "-lm")
     assert is_entered(tmp_path / "ours", "roots.nest")
     assert run("./ours", tmp_path).stdout == run("./plain", tmp_path).stdout
+
+
+QUARTERS = """
+__attribute__((noinline)) void quarters(int n, int k, long *a, long *b, char *p, char *q) {
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < n; j++) {
+            a[i * n + j] += 1;
+            if (j > k)
+                a[i * n + j] = (int *)q - (int *)p;
+            b[j] = (q - p) / 4;
+        }
+}
+int main(void) {
+    static long a[81], b[9];
+    quarters(9, 8, a, b, (char *)a + 5, (char *)a);
+    return b[0] != -1;
+}
+"""
+
+
+def test_an_exact_division_does_not_stand_in_for_one_that_rounds(tmp_path):
+    (tmp_path / "source").mkdir()
+    source = tmp_path / "source" / "quarters.c"
+    source.write_text(QUARTERS)
+    build_with(starts_of(source, tmp_path), source, tmp_path, module="instcombine stock")
+    assert is_entered(tmp_path / "ours", "quarters.nest")
+    run("./ours", tmp_path)
 
 
 @pytest.mark.parametrize("line, message", [

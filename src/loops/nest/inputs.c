@@ -57,19 +57,44 @@ bool value_may_trap(LLVMValueRef instruction) {
            LLVMConstIntGetSExtValue(LLVMGetOperand(instruction, 1)) <= 0;
 }
 
+/* The flags that can make it poison. One value stands in for all that are alike, also where it is
+ * not computed itself, so it must promise no more than they do. */
+static unsigned promises_of(LLVMValueRef value) {
+    switch (opcode_of(value)) {
+    case LLVMAdd:
+    case LLVMSub:
+    case LLVMMul:
+    case LLVMShl:
+    case LLVMTrunc:
+        return (unsigned)(2 * LLVMGetNSW(value) + LLVMGetNUW(value));
+    case LLVMLShr:
+    case LLVMAShr:
+    case LLVMUDiv:
+    case LLVMSDiv:
+        return (unsigned)LLVMGetExact(value);
+    case LLVMOr:
+        return (unsigned)LLVMGetIsDisjoint(value);
+    case LLVMZExt:
+    case LLVMUIToFP:
+        return (unsigned)LLVMGetNNeg(value);
+    case LLVMICmp:
+        return (unsigned)LLVMGetICmpSameSign(value);
+    case LLVMGetElementPtr:
+        return LLVMGEPGetNoWrapFlags(value);
+    default:
+        return LLVMCanValueUseFastMathFlags(value) ? LLVMGetFastMathFlags(value) : 0;
+    }
+}
+
 static Hash computation_of(const Nest *nest, LLVMValueRef value) {
     if (!nest_home(nest, value) || LLVMIsAPHINode(value))
         return GPOINTER_TO_SIZE(value);
     Hash hash = GPOINTER_TO_SIZE(g_hash_table_lookup(nest->computations, value));
     if (hash)
         return hash;
-    LLVMOpcode opcode = opcode_of(value);
-    bool may_wrap =
-        opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || opcode == LLVMShl;
     const uint64_t facts[] = {
-        opcode,
-        may_wrap && LLVMGetNSW(value),
-        LLVMCanValueUseFastMathFlags(value) ? LLVMGetFastMathFlags(value) : 0,
+        opcode_of(value),
+        promises_of(value),
         GPOINTER_TO_SIZE(LLVMTypeOf(value)),
         LLVMGetICmpPredicate(value),
         LLVMGetFCmpPredicate(value),
