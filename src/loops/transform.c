@@ -8,11 +8,15 @@ static const Pipeline FINISH = {"sroa,early-cse<memssa>,simplifycfg,instcombine<
                                 ",loop-mssa(licm<no-allowspeculation>),"
                                 "early-cse<memssa>,dse,adce,simplifycfg"};
 
+static bool suits(const Shape *shape, const Input *input) {
+    int64_t value = shape->of[input->symbol - FIRST_SIZE];
+    return shape_gives(shape, input->symbol) ? -MOST_WORK <= value && value <= MOST_WORK
+                                             : input->kind != INPUT_FLAG;
+}
+
 const Model *nest_model(Nest *nest, const Shape *shape, bool reassociates_anyway) {
     FOR_EACH_ITEM (const Input, input, nest->inputs)
-        if (input->symbol && (shape_gives(shape, input->symbol)
-                                  ? llabs(shape->of[input->symbol - FIRST_SIZE]) > MOST_WORK
-                                  : input->kind == INPUT_FLAG))
+        if (input->symbol && !suits(shape, input))
             return NULL;
     const Model *model = model_build(nest, shape, reassociates_anyway);
     return model->reason ? NULL : model;
