@@ -35,6 +35,10 @@ Set set_none(Set like) {
     return keep(like, isl_set_empty(isl_set_get_space(like.raw)));
 }
 
+Set *set_stored(Set set) {
+    return realm_copy(set.realm, &set, sizeof set);
+}
+
 static isl_space *space_of(Set set, unsigned dimensions) {
     return isl_space_add_dims(
         isl_space_set_from_params(isl_space_params(isl_set_get_space(set.raw))), isl_dim_set,
@@ -78,6 +82,10 @@ static isl_multi_aff *forms_in(Set set, unsigned from, const Mapping *mapping, u
 Set set_where(Set set, Affine bound) {
     return keep(set,
                 isl_set_add_constraint(copy(set), isl_inequality_from_aff(form_on(set, &bound))));
+}
+
+Set set_where_negative(Set set, Affine form) {
+    return set_where(set, affine_add(affine_constant(-1), -1, form));
 }
 
 Set set_where_zero(Set set, Affine form) {
@@ -254,7 +262,7 @@ GPtrArray *set_pieces(Set set) {
     for (int i = 0; i < isl_basic_set_list_size(pieces); i++) {
         Set piece = keep(set, isl_set_from_basic_set(isl_basic_set_list_get_at(pieces, i)));
         if (!set_is_empty(piece))
-            g_ptr_array_add(sets, realm_copy(set.realm, &piece, sizeof piece));
+            g_ptr_array_add(sets, set_stored(piece));
     }
     return sets;
 }

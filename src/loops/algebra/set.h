@@ -18,8 +18,12 @@ Set set_universe(Realm *realm, unsigned sizes, unsigned depth);
 /* None of the points of the same kind. */
 Set set_none(Set like);
 
-/* The part where the form is not negative; is zero. */
+/* A copy that lives in its realm, for a list or a table. */
+Set *set_stored(Set set);
+
+/* The part where the form is not negative; is negative; is zero. */
 Set set_where(Set set, Affine bound);
+Set set_where_negative(Set set, Affine form);
 Set set_where_zero(Set set, Affine form);
 
 Set set_and(Set a, Set b);

@@ -49,7 +49,7 @@ typedef struct {
     const Code *code;
     Span span;
     Index at;
-    LLVMBasicBlockRef head, after;
+    LLVMBasicBlockRef after;
 } Walk;
 
 Walk walk_begin(const Code *code, Span span);

@@ -127,11 +127,6 @@ static void hoist(const Hoisting *hoisting, LLVMValueRef instruction) {
         LLVMBuildLoad2(code->builder, LLVMTypeOf(instruction), slot, "");
 }
 
-static LLVMBasicBlockRef find_exit(const Nest *nest) {
-    LLVMValueRef test = LLVMGetBasicBlockTerminator(nest->root->exiting);
-    return LLVMGetSuccessor(test, nest_block(nest, LLVMGetSuccessor(test, 0)) != NULL);
-}
-
 void entrance_take_sizes(Entrance *entrance, const Nest *nest) {
     FOR_EACH_ITEM (const Input, input, nest->inputs)
         if (input->symbol)
@@ -148,7 +143,7 @@ Entrance *entrance_open(const Nest *nest) {
         realm, Entrance, {builder, value_context(jump)},
         realm_adopt(realm, g_new0(LLVMValueRef, nest->inputs->len + 1), g_free),
         realm_adopt(realm, g_array_new(false, false, sizeof(Watch)), (GDestroyNotify)g_array_unref),
-        nest->root->preheader, find_exit(nest));
+        nest->root->preheader, nest->root->exit);
     LLVMPositionBuilderAtEnd(builder, block_split_before(jump));
     Hoisting hoisting = {nest, entrance, realm_list(realm), realm_list(realm)};
     realm_renew(realm);

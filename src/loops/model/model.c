@@ -47,8 +47,7 @@ static Set points_of(Model *model, const Block *block) {
 Set model_domain(Model *model, const Block *block) {
     if (!g_hash_table_contains(model->domains, block)) {
         Set domain = set_and(points_of(model, block), model->assumed);
-        g_hash_table_insert(model->domains, (void *)block,
-                            realm_copy(model->realm, &domain, sizeof domain));
+        g_hash_table_insert(model->domains, (void *)block, set_stored(domain));
     }
     return *(const Set *)g_hash_table_lookup(model->domains, block);
 }
@@ -68,7 +67,7 @@ static Set natural_sizes(const Model *model, int64_t limit) {
 }
 
 static void exclude(Model *model, Set *breaches, Set points, Affine bound, Set usual) {
-    Set breach = set_and(set_where(points, affine_plus(affine_scale(-1, bound), -1)), usual);
+    Set breach = set_and(set_where_negative(points, bound), usual);
     if (!set_is_empty(breach))
         *breaches = set_or(*breaches, set_shadow(breach, 0));
     for (unsigned symbol = FIRST_SIZE; symbol < SYMBOLS; symbol++)

@@ -170,7 +170,7 @@ static const Term *predicate_of_edge(const Need *need, const Block *from, LLVMBa
     Nest *nest = need->reader->model->nest;
     LLVMValueRef exit = LLVMGetBasicBlockTerminator(from->block);
     const Term *taken = test_of(need, edge_domain(nest, from, to));
-    if (LLVMIsConditional(exit) && !condition_of(nest, LLVMGetCondition(exit), from->level))
+    if (block_branches_on_data(nest, from))
         taken = select_of(need, term_of(*need, LLVMGetCondition(exit)),
                           truth(need, LLVMGetSuccessor(exit, 0) == to),
                           truth(need, LLVMGetSuccessor(exit, 1) == to));
@@ -200,12 +200,6 @@ static const Term *cases_of(const Need *need, Set condition, LLVMValueRef yes, L
     return b ? term_cases(need->where, condition, a, b) : NULL;
 }
 
-static bool is_decided_by_data(Nest *nest, const Block *from) {
-    LLVMValueRef exit = LLVMGetBasicBlockTerminator(from->block);
-    return from->is_conditional ||
-           (LLVMIsConditional(exit) && !condition_of(nest, LLVMGetCondition(exit), from->level));
-}
-
 /* From the phi's entries, from this one on. */
 static const Term *merge(const Need *need, LLVMValueRef phi, unsigned entry) {
     Model *model = need->reader->model;
@@ -219,7 +213,8 @@ static const Term *merge(const Need *need, LLVMValueRef phi, unsigned entry) {
     if (set_is_empty(own.where))
         return merge(need, phi, entry + 1);
     const Term *yes = term_of(own, LLVMGetIncomingValue(phi, entry));
-    if (entry + 1 < LLVMCountIncoming(phi) && is_decided_by_data(model->nest, from))
+    if (entry + 1 < LLVMCountIncoming(phi) &&
+        (from->is_conditional || block_branches_on_data(model->nest, from)))
         yes = select_of(need, predicate_of_edge(&own, from, to), yes, merge(&own, phi, entry + 1));
     const Term *no = !yes || set_is_empty(others.where) ? yes : merge(&others, phi, entry + 1);
     return no ? term_cases(need->where, edge, yes, no) : NULL;
@@ -230,8 +225,7 @@ static void note_root(const Need *need, LLVMValueRef call) {
     const Set *others = g_hash_table_lookup(need->reader->roots, call);
     Set points = set_shadow(need->where, dims_below(nest_home(model->nest, call)->level->depth));
     points = others ? set_or(points, *others) : points;
-    g_hash_table_insert(need->reader->roots, call,
-                        realm_copy(model->realm, &points, sizeof points));
+    g_hash_table_insert(need->reader->roots, call, set_stored(points));
 }
 
 /* Or errno could be lost. */

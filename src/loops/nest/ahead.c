@@ -33,8 +33,7 @@ Set ahead_breaches(const Nest *nest, LLVMValueRef instruction) {
             !polynomial_to_affine(&demand->bound, &bound))
             continue;
         Set where = demand->block ? set_and(demand->block->domain, demand->where) : demand->where;
-        breaches = set_or(
-            breaches, set_shadow(set_where(where, affine_plus(affine_scale(-1, bound), -1)), 0));
+        breaches = set_or(breaches, set_shadow(set_where_negative(where, bound), 0));
     }
     return breaches;
 }

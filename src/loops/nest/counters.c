@@ -137,6 +137,5 @@ const Set *loop_exits(Nest *nest, const Level *level) {
     const Set *condition = condition_of(nest, LLVMGetCondition(exit), level);
     if (!condition || LLVMGetSuccessor(exit, 0) == level->exit)
         return condition;
-    Set opposite = set_minus(nest->universe, *condition);
-    return realm_copy(nest->realm, &opposite, sizeof opposite);
+    return set_stored(set_minus(nest->universe, *condition));
 }

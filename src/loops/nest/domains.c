@@ -38,6 +38,11 @@ bool block_leads_to(const Nest *nest, const Block *from, const Block *to) {
     return true;
 }
 
+bool block_branches_on_data(Nest *nest, const Block *block) {
+    LLVMValueRef exit = LLVMGetBasicBlockTerminator(block->block);
+    return LLVMIsConditional(exit) && !condition_of(nest, LLVMGetCondition(exit), block->level);
+}
+
 LLVMValueRef accessed_pointer(const Nest *nest, LLVMValueRef instruction) {
     if (LLVMIsAStoreInst(instruction))
         return LLVMGetOperand(instruction, 1);
@@ -107,11 +112,8 @@ static void join(Nest *nest, Block *block) {
     block->domain = set_none(nest->universe);
     FOR_EACH_LINK (place, nest->flow->predecessors, flow_place(nest->flow, block->block)) {
         const Block *from = nest_block(nest, flow_block(nest->flow, place));
-        LLVMValueRef exit = LLVMGetBasicBlockTerminator(from->block);
         block->domain = set_or(block->domain, edge_domain(nest, from, block->block));
-        block->is_conditional |=
-            from->is_conditional ||
-            (LLVMIsConditional(exit) && !condition_of(nest, LLVMGetCondition(exit), from->level));
+        block->is_conditional |= from->is_conditional || block_branches_on_data(nest, from);
     }
 }
 
@@ -152,8 +154,7 @@ static void read_instruction(Nest *nest, const Block *block, LLVMValueRef instru
         nest_decline(nest, "it reads a variable under a test of data, or in a do-while loop");
     if (LLVMIsAStoreInst(instruction))
         note_data(nest, LLVMGetOperand(instruction, 0), seen);
-    if (LLVMIsABranchInst(instruction) && LLVMIsConditional(instruction) &&
-        !condition_of(nest, LLVMGetCondition(instruction), block->level))
+    if (LLVMIsABranchInst(instruction) && block_branches_on_data(nest, block))
         note_data(nest, LLVMGetCondition(instruction), seen);
 }
 

@@ -134,10 +134,6 @@ static const Number *read_operand(Nest *nest, LLVMValueRef user, unsigned index,
     return NEW(nest->realm, Number, number->cases, NULL, true);
 }
 
-static const Set *keep(const Nest *nest, Set set) {
-    return realm_copy(nest->realm, &set, sizeof set);
-}
-
 const Set *numbers_compare(Nest *nest, const Number *a, const Number *b, int64_t sign,
                            int64_t least) {
     const Number *difference = number_combine(nest, a, -1, b);
@@ -152,7 +148,7 @@ const Set *numbers_compare(Nest *nest, const Number *a, const Number *b, int64_t
                        sign ? set_where(one->where, affine_plus(affine_scale(sign, form), -least))
                             : set_where_zero(one->where, form));
     }
-    return keep(nest, holds);
+    return set_stored(holds);
 }
 
 static const Number *address_of(Nest *nest, LLVMValueRef gep) {
@@ -366,7 +362,7 @@ static const Set *test_numbers(Nest *nest, LLVMValueRef test) {
         return numbers_compare(nest, a, b, RELATIONS[relation].sign, RELATIONS[relation].least);
     }
     const Set *equal = numbers_compare(nest, a, b, 0, 0);
-    return equal && predicate == LLVMIntNE ? keep(nest, set_minus(nest->universe, *equal)) : equal;
+    return equal && predicate == LLVMIntNE ? set_stored(set_minus(nest->universe, *equal)) : equal;
 }
 
 static const Set *test_phi(Nest *nest, LLVMValueRef phi) {
@@ -379,7 +375,7 @@ static const Set *test_phi(Nest *nest, LLVMValueRef phi) {
         holds =
             set_or(holds, set_and(*one, edge_domain(nest, from, LLVMGetInstructionParent(phi))));
     }
-    return keep(nest, holds);
+    return set_stored(holds);
 }
 
 static const Set *test_logic(Nest *nest, LLVMValueRef value) {
@@ -392,7 +388,7 @@ static const Set *test_logic(Nest *nest, LLVMValueRef value) {
     }
     Set both = set_and(operands[0], operands[1]), either = set_or(operands[0], operands[1]);
     LLVMOpcode opcode = opcode_of(value);
-    return keep(nest, opcode == LLVMAnd   ? both
+    return set_stored(opcode == LLVMAnd   ? both
                       : opcode == LLVMOr  ? either
                       : opcode == LLVMXor ? set_minus(either, both)
                                           : set_or(both, set_minus(operands[2], operands[0])));
@@ -400,11 +396,11 @@ static const Set *test_logic(Nest *nest, LLVMValueRef value) {
 
 static const Set *test(Nest *nest, LLVMValueRef value) {
     if (LLVMIsAConstantInt(value))
-        return keep(nest, LLVMIsNull(value) ? set_none(nest->universe) : nest->universe);
+        return set_stored(LLVMIsNull(value) ? set_none(nest->universe) : nest->universe);
     if (nature_of(nest, value) == NATURE_FIXED) {
         const Input *flag = input_take(nest, (Input){value, INPUT_FLAG});
-        return flag ? keep(nest,
-                           set_where(nest->universe, affine_plus(affine_symbol(flag->symbol), -1)))
+        return flag ? set_stored(
+                          set_where(nest->universe, affine_plus(affine_symbol(flag->symbol), -1)))
                     : NULL;
     }
     LLVMOpcode opcode = opcode_of(value);

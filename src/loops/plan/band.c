@@ -134,9 +134,9 @@ typedef struct {
 static bool goes_forward(const Fitting *fitting, unsigned index, Nodes placed) {
     FOR_EACH_ITEM (const Tie, tie, fitting->band->ties) {
         Nodes ends = NODE(tie->from) | NODE(tie->to);
-        Affine back = affine_scale(-fitting->direction, tie_gap(fitting->band, tie, fitting->dim));
+        Affine gain = affine_scale(fitting->direction, tie_gap(fitting->band, tie, fitting->dim));
         if ((ends & NODE(index)) && !(ends & ~placed) && !tie->dependence->is_relaxed &&
-            !set_is_empty(set_where(tie->pairs, affine_plus(back, -1))))
+            !set_is_empty(set_where_negative(tie->pairs, gain)))
             return false;
     }
     return true;

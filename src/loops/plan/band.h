@@ -29,6 +29,11 @@ typedef struct {
     Dims forward; /* No tie goes back along these. */
 } Band;
 
+/* Those that are not kept. */
+static inline Dims band_open_dims(const Band *band) {
+    return dims_below(band->depth) & ~dims_below(band->kept);
+}
+
 /* The pairs of a dependence that so many outer loops do not carry. */
 Set dependence_within(const Dependence *dependence, unsigned kept);
 

@@ -115,8 +115,7 @@ GPtrArray *chores_make(const Model *model, const Band *band) {
     for (unsigned i = 0; i < chores->len; i++) {
         for (unsigned j = i + 1; j < chores->len; j++) {
             if (!has_twin(chores, i) && !has_twin(chores, j) &&
-                merge(chores->pdata[i], chores->pdata[j],
-                      dims_below(band->depth) & ~dims_below(band->kept))) {
+                merge(chores->pdata[i], chores->pdata[j], band_open_dims(band))) {
                 g_ptr_array_remove_index(chores, j);
                 j = i;
             }

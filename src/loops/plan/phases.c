@@ -26,7 +26,7 @@ static Affine gap(const Plan *plan, const Tie *tie, unsigned dim) {
 }
 
 static bool ever_goes_back(Set pairs, Affine gap) {
-    return !set_is_empty(set_where(pairs, affine_plus(affine_scale(-1, gap), -1)));
+    return !set_is_empty(set_where_negative(pairs, gap));
 }
 
 static bool ever_moves(const Plan *plan, const Tie *tie, Set pairs, Dims dims) {

@@ -28,7 +28,7 @@ const Stratum *plan_tier_before(const Plan *plan, unsigned dim, unsigned tier) {
 
 static void adapt_layout(Plan *plan, const Hardware *hardware) {
     Layout *layout = &plan->layout;
-    Dims open = dims_below(plan->band->depth) & ~dims_below(plan->band->kept);
+    Dims open = band_open_dims(plan->band);
     if (!(open & DIM(layout->vector)) || !hardware->vector_bytes) {
         layout->vector = NO_DIM;
         layout->lanes = 1;
@@ -110,7 +110,7 @@ static GPtrArray *follow_ties(const Plan *plan) {
             Affine gap = tie_gap(plan->band, &tie, tier->dim);
             if (!tier->is_single && !tie.dependence->is_relaxed &&
                 !(plan->band->forward & DIM(tier->dim)) &&
-                !set_is_empty(set_where(tie.pairs, affine_plus(affine_scale(-1, gap), -1))))
+                !set_is_empty(set_where_negative(tie.pairs, gap)))
                 return NULL;
             tie.pairs = set_where(
                 set_where(tie.pairs, affine_add(affine_constant(tier->step - 1), -1, gap)),

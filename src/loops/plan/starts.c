@@ -331,7 +331,7 @@ static Sequence find_skews(const Model *model, const Band *band) {
 static GArray *design_band(Study study, const Shape *shape) {
     Realm *realm = study.model->realm;
     realm_renew(realm);
-    study.open = dims_below(study.band->depth) & ~dims_below(study.band->kept);
+    study.open = band_open_dims(study.band);
     study.reads = realm_list(realm);
     study.designs = realm_adopt(realm, g_array_new(false, false, sizeof(Sequence)),
                                 (GDestroyNotify)g_array_unref);
@@ -372,7 +372,7 @@ static GArray *design_structure(Study study, const Shape *shape, const GPtrArray
 
 static bool is_all_forward(const GPtrArray *bands) {
     FOR_EACH_ITEM (const Band, band, bands)
-        if (band->forward != (dims_below(band->depth) & ~dims_below(band->kept)))
+        if (band->forward != band_open_dims(band))
             return false;
     return true;
 }
