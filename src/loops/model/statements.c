@@ -6,6 +6,7 @@
 #include "loops/model/dependences.h"
 #include "loops/model/scalars.h"
 #include "loops/model/sums.h"
+#include "loops/nest/conditions.h"
 #include "loops/nest/domains.h"
 #include "loops/nest/inputs.h"
 #include "loops/nest/numbers.h"

@@ -2,6 +2,7 @@
 #include "loops/nest/counters.h"
 
 #include "ir/phi.h"
+#include "loops/nest/conditions.h"
 #include "loops/nest/inputs.h"
 #include "loops/nest/numbers.h"
 

@@ -3,6 +3,7 @@
 #include "loops/nest/domains.h"
 
 #include "loops/nest/ahead.h"
+#include "loops/nest/conditions.h"
 #include "loops/nest/counters.h"
 #include "loops/nest/inputs.h"
 #include "loops/nest/numbers.h"

@@ -210,6 +210,12 @@ Nature nature_of(const Nest *nest, LLVMValueRef value) {
     return known ? known : remember(nest, value, find_nature(nest, value));
 }
 
+bool value_is_at_hand(const Nest *nest, LLVMValueRef value, const Level *place) {
+    Nature nature = nature_of(nest, value);
+    return nature == NATURE_FIXED ||
+           (nature == NATURE_COUNTED && level_holds(nest_level(nest, value), place));
+}
+
 const Input *input_find(const Nest *nest, Input like) {
     FOR_EACH_ITEM (const Input, input, nest->inputs)
         if (input->kind == like.kind && input->divisor == like.divisor &&

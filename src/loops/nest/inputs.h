@@ -11,6 +11,10 @@ typedef enum {
 
 Nature nature_of(const Nest *nest, LLVMValueRef value);
 
+/* Whether it is fixed, or follows from the counters of this loop and those around it. After its
+ * loop, a value no longer follows that loop's counter. */
+bool value_is_at_hand(const Nest *nest, LLVMValueRef value, const Level *place);
+
 /* Whether it is a header's phi that each iteration adds to, by fixed amounts and in inner loops. */
 bool phi_is_counter(const Nest *nest, LLVMValueRef phi);
 

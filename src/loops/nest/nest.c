@@ -44,6 +44,11 @@ const Block *nest_home(const Nest *nest, LLVMValueRef value) {
     return LLVMIsAInstruction(value) ? nest_block(nest, LLVMGetInstructionParent(value)) : NULL;
 }
 
+const Level *nest_level(const Nest *nest, LLVMValueRef value) {
+    const Block *home = nest_home(nest, value);
+    return home ? home->level : NULL;
+}
+
 unsigned nest_order(const Nest *nest, LLVMValueRef instruction) {
     return GPOINTER_TO_UINT(g_hash_table_lookup(nest->orders, instruction));
 }

@@ -91,6 +91,7 @@ bool nest_decline(Nest *nest, const char *reason);
 /* NULL for what is not inside. */
 const Block *nest_block(const Nest *nest, LLVMBasicBlockRef block);
 const Block *nest_home(const Nest *nest, LLVMValueRef value);
+const Level *nest_level(const Nest *nest, LLVMValueRef value);
 
 unsigned nest_order(const Nest *nest, LLVMValueRef instruction);
 

@@ -4,6 +4,7 @@
 #include "loops/nest/numbers.h"
 
 #include "ir/phi.h"
+#include "loops/nest/conditions.h"
 #include "loops/nest/inputs.h"
 #include "support/words.h"
 
@@ -95,12 +96,8 @@ static void demand(Nest *nest, LLVMValueRef user, const Number *number, int64_t 
                             polynomial_add(polynomial_constant(slack), sign, &one->value)));
 }
 
-static const Level *place_of(const Nest *nest, LLVMValueRef user) {
-    return nest_home(nest, user) ? nest_home(nest, user)->level : NULL;
-}
-
 static const Number *operand(Nest *nest, LLVMValueRef user, unsigned index) {
-    return number_of(nest, LLVMGetOperand(user, index), place_of(nest, user));
+    return number_of(nest, LLVMGetOperand(user, index), nest_level(nest, user));
 }
 
 /* A 64-bit number is exact only while its sizes are within their limit, and a comparison can cancel
@@ -114,8 +111,7 @@ static void rely_on_sizes(Nest *nest, LLVMValueRef user, const Number *number) {
         demand(nest, user, number_simple(nest, sum, NULL), 1, 0);
 }
 
-/* The operand's true value. */
-static const Number *read_operand(Nest *nest, LLVMValueRef user, unsigned index, bool is_signed) {
+const Number *number_read(Nest *nest, LLVMValueRef user, unsigned index, bool is_signed) {
     const Number *number = operand(nest, user, index);
     unsigned width = width_of(LLVMGetOperand(user, index));
     if (!number || number->base)
@@ -134,23 +130,6 @@ static const Number *read_operand(Nest *nest, LLVMValueRef user, unsigned index,
     return NEW(nest->realm, Number, number->cases, NULL, true);
 }
 
-const Set *numbers_compare(Nest *nest, const Number *a, const Number *b, int64_t sign,
-                           int64_t least) {
-    const Number *difference = number_combine(nest, a, -1, b);
-    if (!difference || difference->base)
-        return NULL;
-    Set holds = set_none(nest->universe);
-    FOR_EACH_ITEM (const Case, one, difference->cases) {
-        Affine form;
-        if (!polynomial_to_affine(&one->value, &form))
-            return NULL;
-        holds = set_or(holds,
-                       sign ? set_where(one->where, affine_plus(affine_scale(sign, form), -least))
-                            : set_where_zero(one->where, form));
-    }
-    return set_stored(holds);
-}
-
 static const Number *address_of(Nest *nest, LLVMValueRef gep) {
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(nest->function));
     const Number *address = operand(nest, gep, 0);
@@ -167,7 +146,7 @@ static const Number *address_of(Nest *nest, LLVMValueRef gep) {
         type = i > 1 ? LLVMGetElementType(type) : type;
         if (LLVMABISizeOfType(layout, type))
             address = number_combine(nest, address, (int64_t)LLVMABISizeOfType(layout, type),
-                                     read_operand(nest, gep, i, true));
+                                     number_read(nest, gep, i, true));
     }
     return address;
 }
@@ -209,7 +188,7 @@ static Number *divide_exactly(Nest *nest, LLVMValueRef user, const Number *numbe
 }
 
 void address_count_elements(Nest *nest, LLVMValueRef access, LLVMValueRef pointer, int64_t bytes) {
-    const Number *address = number_of(nest, pointer, place_of(nest, access));
+    const Number *address = number_of(nest, pointer, nest_level(nest, access));
     Number *elements = divide_exactly(nest, pointer, address, bytes);
     if (elements && address->base)
         g_hash_table_insert(
@@ -222,9 +201,9 @@ static const Number *extreme_of(Nest *nest, LLVMValueRef call) {
     if (!word_matches(name, "llvm.smin.* llvm.smax.* llvm.umin.* llvm.umax.* llvm.abs.*"))
         return NULL;
     bool is_signed = !word_matches(name, "llvm.u*");
-    const Number *a = read_operand(nest, call, 0, is_signed);
+    const Number *a = number_read(nest, call, 0, is_signed);
     const Number *b = strstr(name, "abs") ? number_combine(nest, number_constant(nest, 0), -1, a)
-                                          : read_operand(nest, call, 1, is_signed);
+                                          : number_read(nest, call, 1, is_signed);
     Number *result =
         choose(nest, numbers_compare(nest, a, b, strstr(name, "min") ? -1 : 1, 0), a, b);
     if (result)
@@ -275,9 +254,9 @@ static const Number *calculate(Nest *nest, LLVMValueRef value) {
     if (nature_of(nest, value) == NATURE_FIXED)
         return NULL;
     return opcode == LLVMAShr && power
-               ? divide_exactly(nest, value, read_operand(nest, value, 0, true), power)
+               ? divide_exactly(nest, value, number_read(nest, value, 0, true), power)
            : opcode == LLVMSDiv && amount > 0
-               ? divide_exactly(nest, value, read_operand(nest, value, 0, true), amount)
+               ? divide_exactly(nest, value, number_read(nest, value, 0, true), amount)
                : NULL;
 }
 
@@ -317,13 +296,13 @@ static const Number *evaluate(Nest *nest, LLVMValueRef value) {
         return address_of(nest, value);
     case LLVMSExt:
     case LLVMZExt:
-        return read_operand(nest, value, 0, opcode_of(value) == LLVMSExt);
+        return number_read(nest, value, 0, opcode_of(value) == LLVMSExt);
     case LLVMTrunc:
         return unless_wrapped(nest, operand(nest, value, 0), value, false);
     case LLVMSelect:
         yes = operand(nest, value, 1);
         const Number *no = operand(nest, value, 2);
-        return choose(nest, condition_of(nest, LLVMGetOperand(value, 0), place_of(nest, value)),
+        return choose(nest, condition_of(nest, LLVMGetOperand(value, 0), nest_level(nest, value)),
                       yes, no);
     case LLVMPHI:
         return nest_level_of_phi(nest, value) ? NULL : merge(nest, value);
@@ -334,101 +313,10 @@ static const Number *evaluate(Nest *nest, LLVMValueRef value) {
     }
 }
 
-/* After its loop, a value no longer follows that loop's counter. */
-static bool is_at_hand(const Nest *nest, LLVMValueRef value, const Level *place) {
-    Nature nature = nature_of(nest, value);
-    return nature == NATURE_FIXED ||
-           (nature == NATURE_COUNTED && level_holds(place_of(nest, value), place));
-}
-
 const Number *number_of(Nest *nest, LLVMValueRef value, const Level *place) {
-    if (!is_at_hand(nest, value, place))
+    if (!value_is_at_hand(nest, value, place))
         return NULL;
     if (!g_hash_table_contains(nest->numbers, value))
         g_hash_table_insert(nest->numbers, value, (void *)evaluate(nest, value));
     return g_hash_table_lookup(nest->numbers, value);
-}
-
-static const Set *test_numbers(Nest *nest, LLVMValueRef test) {
-    static const struct {
-        int sign, least;
-    } RELATIONS[] = {{1, 1}, {1, 0}, {-1, 1}, {-1, 0}};
-    LLVMIntPredicate predicate = LLVMGetICmpPredicate(test);
-    bool is_signed = predicate <= LLVMIntNE || predicate >= LLVMIntSGT;
-    const Number *a = read_operand(nest, test, 0, is_signed),
-                 *b = read_operand(nest, test, 1, is_signed);
-    if (predicate > LLVMIntNE) {
-        size_t relation = (predicate - LLVMIntUGT) % G_N_ELEMENTS(RELATIONS);
-        return numbers_compare(nest, a, b, RELATIONS[relation].sign, RELATIONS[relation].least);
-    }
-    const Set *equal = numbers_compare(nest, a, b, 0, 0);
-    return equal && predicate == LLVMIntNE ? set_stored(set_minus(nest->universe, *equal)) : equal;
-}
-
-static const Set *test_phi(Nest *nest, LLVMValueRef phi) {
-    Set holds = set_none(nest->universe);
-    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
-        const Set *one = condition_of(nest, LLVMGetIncomingValue(phi, i), place_of(nest, phi));
-        if (!one || nest_level_of_phi(nest, phi))
-            return NULL;
-        const Block *from = nest_block(nest, LLVMGetIncomingBlock(phi, i));
-        holds =
-            set_or(holds, set_and(*one, edge_domain(nest, from, LLVMGetInstructionParent(phi))));
-    }
-    return set_stored(holds);
-}
-
-static const Set *test_logic(Nest *nest, LLVMValueRef value) {
-    Set operands[3] = {0};
-    for (unsigned i = 0; i < operand_count(value); i++) {
-        const Set *one = condition_of(nest, LLVMGetOperand(value, i), place_of(nest, value));
-        if (!one)
-            return NULL;
-        operands[i] = *one;
-    }
-    Set both = set_and(operands[0], operands[1]), either = set_or(operands[0], operands[1]);
-    LLVMOpcode opcode = opcode_of(value);
-    return set_stored(opcode == LLVMAnd   ? both
-                      : opcode == LLVMOr  ? either
-                      : opcode == LLVMXor ? set_minus(either, both)
-                                          : set_or(both, set_minus(operands[2], operands[0])));
-}
-
-static const Set *test(Nest *nest, LLVMValueRef value) {
-    if (LLVMIsAConstantInt(value))
-        return set_stored(LLVMIsNull(value) ? set_none(nest->universe) : nest->universe);
-    if (nature_of(nest, value) == NATURE_FIXED) {
-        const Input *flag = input_take(nest, (Input){value, INPUT_FLAG});
-        return flag ? set_stored(
-                          set_where(nest->universe, affine_plus(affine_symbol(flag->symbol), -1)))
-                    : NULL;
-    }
-    LLVMOpcode opcode = opcode_of(value);
-    if (opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor || opcode == LLVMSelect)
-        return test_logic(nest, value);
-    return opcode == LLVMICmp  ? test_numbers(nest, value)
-           : opcode == LLVMPHI ? test_phi(nest, value)
-                               : NULL;
-}
-
-const Set *condition_of(Nest *nest, LLVMValueRef value, const Level *place) {
-    bool is_known = is_at_hand(nest, value, place);
-    if (is_known && !g_hash_table_contains(nest->conditions, value))
-        g_hash_table_insert(nest->conditions, value, (void *)test(nest, value));
-    const Set *condition = is_known ? g_hash_table_lookup(nest->conditions, value) : NULL;
-    /* From now on, what it chooses between is data too. */
-    if (!condition)
-        g_hash_table_insert(nest->natures, value, GUINT_TO_POINTER(NATURE_DATA));
-    return condition;
-}
-
-Set edge_domain(Nest *nest, const Block *from, LLVMBasicBlockRef to) {
-    LLVMValueRef exit = LLVMGetBasicBlockTerminator(from->block);
-    const Set *condition =
-        LLVMIsConditional(exit) && LLVMGetSuccessor(exit, 0) != LLVMGetSuccessor(exit, 1)
-            ? condition_of(nest, LLVMGetCondition(exit), from->level)
-            : NULL;
-    return !condition                        ? from->domain
-           : LLVMGetSuccessor(exit, 0) == to ? set_and(from->domain, *condition)
-                                             : set_minus(from->domain, *condition);
 }
