@@ -1,11 +1,7 @@
 /* Schedules to begin a search with, from a model of registers and caches, and those near to one. */
 #pragma once
 
-#include "loops/plan/plan.h"
-
-typedef struct {
-    double first, second, third; /* Bytes. */
-} Caches;
+#include "loops/plan/designs.h"
 
 /* Legal Sequences for sizes like the shape's, the likeliest first. */
 GArray *schedules_start(const Model *model, const Shape *shape, const Hardware *hardware,
