@@ -102,7 +102,7 @@ static LLVMTypeRef cell_type(const Step *step, const Chore *chore) {
     return lanes > 1 ? LLVMVectorType(chore->target->type, lanes) : chore->target->type;
 }
 
-/* Tasks with the same target share it. */
+/* Chores with the same target share it. */
 static LLVMValueRef slot_of(const Step *step, const Chore *chore, Spot cell) {
     const Term *target = chore->target;
     void *key =

@@ -192,7 +192,6 @@ static void add_accesses(Model *model, const Block *block, LLVMValueRef instruct
                          GHashTable *accesses) {
     const Number *address =
         number_of(model->nest, accessed_pointer(model->nest, instruction), block->level);
-
     FOR_EACH_ITEM (const Case, one, address->cases) {
         Set where = set_and(model_domain(model, block), model_localise(model, one->where));
         if (set_is_empty(where))

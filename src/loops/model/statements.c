@@ -68,7 +68,6 @@ static const Term *zero_of(const Need *need, LLVMTypeRef type) {
 static const Term *read_access(const Need *need, LLVMValueRef access, LLVMTypeRef type,
                                Moment moment) {
     const Term *all = zero_of(need, type);
-
     FOR_EACH_ITEM (const Term, element,
                    (GPtrArray *)g_hash_table_lookup(need->reader->elements, access)) {
         Set where = set_shadow(element->where, dims_below(moment.level->depth));
@@ -248,7 +247,7 @@ static const Term *operate(const Need *need, LLVMValueRef value) {
     Term term = {TERM_OPERATION, LLVMTypeOf(value), argument_count(value), .operation = {opcode}};
     if (value_may_trap(value) &&
         !(opcode == LLVMSDiv && LLVMGetOperand(value, 1) == LLVMConstAllOnes(term.type)))
-        return give_up(need, "it divides integers by a variable");
+        return give_up(need, "it divides integers by a variable or a negative number");
     if (call_is_root(value) && nest_home(nest, value)->is_conditional)
         return give_up(need, "it takes a square root under a test of data");
     term.operation.detail = opcode == LLVMCall ? LLVMGetIntrinsicID(direct_callee(value))

@@ -95,6 +95,6 @@ bool term_has_root(const Term *term);
 /* Counting a shared operand each time. */
 unsigned term_size(const Term *term);
 
-/* 1 or -1 if that is the stride of the first of its elements that varies with the dim, by the most
- * dims; otherwise 0. */
+/* Of its elements in memory that vary with the dim, takes the first with the most dims. Returns its
+ * stride along the dim if that is 1 or -1, and otherwise 0. */
 int term_direction(const Term *term, unsigned dim);

@@ -50,8 +50,7 @@ static bool write_alike(const Model *model, Nodes first, Nodes second) {
     return false;
 }
 
-/* The members that are as deep as the principal and write memory must all write the same element.
- */
+/* Whether all the members that are as deep as the principal write the same element. */
 static bool has_one_target(const Band *band) {
     const Member *principal = &band->members[band->principal];
     for (const Member *member = band->members; member < band->members + band->count; member++) {

@@ -182,13 +182,13 @@ bool trial_make(Machine *machine, LLVMModuleRef module, const Variant *variant, 
     if (!making.is_made)
         return fail(error, ERROR_LOCK, "the schedule is not legal");
     keep_only_trial(module);
-    g_autofree char *passes = g_strdup_printf(
-        "internalize<preserve-gv=" TRIAL_FUNCTION ">,globaldce,%s%s%s",
-        kind == TRIAL_ORIGINAL
-            ? "default<O"
-            : "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)",
-        kind == TRIAL_ORIGINAL ? machine_target(machine)->level : "",
-        kind == TRIAL_ORIGINAL ? ">" : "");
+    g_autofree char *stock = g_strdup_printf("default<O%s>", machine_target(machine)->level);
+    g_autofree char *passes =
+        g_strconcat("internalize<preserve-gv=" TRIAL_FUNCTION ">,globaldce,",
+                    kind == TRIAL_ORIGINAL
+                        ? stock
+                        : "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)",
+                    NULL);
     if (!module_verify(module, error) || !kernels_finish(machine, module, error) ||
         !machine_run(machine, module, (Pipeline){passes}, error))
         return false;

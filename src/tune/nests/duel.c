@@ -198,7 +198,6 @@ static void climb(Duel *duel, const Method *method) {
 
 /* What the model's first schedules would do under flags that the user has not given. */
 static double try_reassociation(Duel *duel) {
-
     g_autoptr(GArray) starts = ask_starts(duel->stopwatch.prober, duel->quest, true);
     g_array_set_size(starts, MIN(starts->len, HEAT / 2));
     g_autoptr(GPtrArray) heat = g_ptr_array_new();
