@@ -80,8 +80,8 @@ def test_nests_that_invite_mistakes_keep_their_results(tmp_path):
     assert run("./ours", tmp_path).stdout == run("./plain", tmp_path).stdout
     for name in ("brighten", "unlike_halves", "byte_strides", "overflow_test"):
         assert is_entered(tmp_path / "ours", f"{name}.nest")
-    assert {"large_times.nest", "wrapping_test.nest", "stale_divisor.nest"} < set(
-        kernels_of(tmp_path / "ours"))
+    assert {"large_times.nest", "wrapping_test.nest", "wrapping_product.nest",
+            "stale_divisor.nest"} < set(kernels_of(tmp_path / "ours"))
 
 
 def test_buffers_serve_threads_on_small_stacks_and_may_fail(tmp_path):

@@ -56,6 +56,12 @@ NEST overflow_test(int n, long start, double *a) {
             a[i * n + j] += (long)((unsigned long)start + j) < start ? 1 : 2;
 }
 
+NEST wrapping_product(int n, unsigned long pages, double *a, const double *gain) {
+    EACH (i, n)
+        EACH (j, n)
+            a[i * n + j] = (long)(pages * (1UL << 34) + j) > n ? a[i * n + j] * *gain : 3;
+}
+
 NEST stale_divisor(int n, int *a, const int *divisor) {
     EACH (i, n) {
         a[(ptrdiff_t)i * n] = i + 1;
@@ -149,6 +155,7 @@ int main(void) {
     wrapping_test(N, N, reals, NULL), show();
     overflow_test(N, LONG_MAX - 9, reals), show();
     overflow_test(N, 9, reals), show();
+    wrapping_product(N, 1 << 29, reals, NULL), show();
     chosen_bound(N, 1, reals, negatives), show();
     stale_divisor(N, integers, integers), show();
     integers[0] = 1 << 30;

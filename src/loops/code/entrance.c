@@ -68,6 +68,7 @@ static LLVMValueRef is_reached(const Hoisting *hoisting, LLVMValueRef instructio
     Set reach = ahead_reach(hoisting->nest, instruction),
         breaches = ahead_breaches(hoisting->nest, instruction);
     uint64_t symbols = set_symbols(reach) | set_symbols(breaches);
+    int64_t limit = nest_limit(hoisting->nest);
     LLVMValueRef is_known = truth_constant(&code, set_is_plain(reach));
     FOR_EACH_ITEM (const Input, input, hoisting->nest->inputs) {
         if (!input->symbol || !(symbols >> input->symbol & 1))
@@ -75,9 +76,9 @@ static LLVMValueRef is_reached(const Hoisting *hoisting, LLVMValueRef instructio
         LLVMValueRef size = value_of_input(hoisting, input);
         code_require(&code,
                      LLVMBuildICmp(code.builder, LLVMIntULE, size,
-                                   index_value(&code, index_constant(MOST_WORK)), ""),
+                                   index_value(&code, index_constant(limit)), ""),
                      hoisting->entrance->original);
-        code.sizes[input->symbol - FIRST_SIZE] = index_of(size, 0, MOST_WORK);
+        code.sizes[input->symbol - FIRST_SIZE] = index_of(size, 0, (double)limit);
     }
     is_known =
         truth_and(&code, is_known,

@@ -122,7 +122,7 @@ static bool find_context(Model *model) {
 
 Model *model_build(Nest *nest, const Shape *shape, bool reassociates_anyway) {
     Realm *realm = nest->realm;
-    Model *model = NEW(realm, Model, nest, realm, *shape, .limit = INT64_C(1) << (nest->bits - 1),
+    Model *model = NEW(realm, Model, nest, realm, *shape, .limit = nest_limit(nest),
                        .demands = realm_list(realm), .domains = realm_table(realm),
                        .arrays = realm_list(realm), .statements = realm_list(realm),
                        .dependences = realm_list(realm), .reason = nest->reason);

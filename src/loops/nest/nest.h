@@ -76,6 +76,11 @@ typedef struct {
     const char *reason; /* Why it cannot be transformed, or NULL. */
 } Nest;
 
+/* The greatest size for which its Numbers hold. */
+static inline int64_t nest_limit(const Nest *nest) {
+    return INT64_C(1) << (nest->bits - 1);
+}
+
 /* The headers of the loops that hold others, in the function's order. */
 GPtrArray *nests_list(LLVMValueRef function);
 
