@@ -36,7 +36,8 @@ static const char *find_clash(LLVMModuleRef module) {
 
 const char *hardware_obstacle(LLVMValueRef function, const Target *target) {
     g_autoptr(Words) features = features_of(function);
-    if (!strstr(target->triple, "linux") || LLVMGetIntTypeWidth(word_type(function)) != WORD_BITS ||
+    if (!strstr(target->triple, "linux") || strstr(target->triple, "android") ||
+        LLVMGetIntTypeWidth(word_type(function)) != WORD_BITS ||
         !(target->family & (FAMILY_X86 | FAMILY_AARCH64 | FAMILY_RISCV)) ||
         attribute_has(function, "no-builtins"))
         return "its target is not 64-bit Linux with a C library";
