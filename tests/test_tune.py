@@ -235,3 +235,17 @@ def test_explain(tuned):
     assert "no entry" in tuned.run("hone explain other.c", status=1).stderr
     shutil.rmtree(tuned.root / ".hone")
     assert "store lacks this unit" in tuned.run("hone explain").stdout
+
+
+def test_a_macro_with_the_time_in_it_changes_nothing(project):
+    project.edit("Makefile", "-MMD", "-MMD -DBUILT=$(shell date +%N)")
+    first = project.tune("--probes=20")
+    assert all(file["has_recipe"] for file in first["files"])
+    project.edit("extra.c", "limit / 3", "limit / 5")
+    assert project.tune("--probes=20")["only_changes"]
+    assert project.read("hone.lock").count(b"unit mixed.c") == 1
+
+
+def test_files_that_time_does_not_reach_still_gain(project):
+    result = project.tune("--budget=0.01s")
+    assert result["probes"] == 0 and result["total"]["saved_percent"] > 3

@@ -77,7 +77,7 @@ const Entry *lock_find(const Lock *lock, const Identity *identity) {
     for (unsigned i = 0; i < lock->entries->len; i++) {
         const Entry *entry = lock->entries->pdata[i];
         const Identity *other = &entry->identity;
-        int agreement = 2 * (other->flags == identity->flags) + (other->code == identity->code);
+        int agreement = 2 * (other->code == identity->code) + (other->flags == identity->flags);
         if (agreement > best_agreement && !entry->other_llvm &&
             g_str_equal(other->source, identity->source) &&
             g_str_equal(other->target, identity->target)) {

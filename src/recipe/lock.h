@@ -14,7 +14,7 @@ typedef struct {
     char *source; /* Relative to the lock's folder. */
     char *target; /* Job.target_name. */
     Hash flags;   /* Job.flags. */
-    Hash code;    /* fingerprint_module of the unoptimised IR. */
+    Hash code;    /* job_code of fingerprint_module. */
 } Identity;
 
 typedef struct {

@@ -31,11 +31,11 @@ static bool choose_from_lock(const Handoff *handoff, LLVMModuleRef module, Choic
     if (!lock)
         return false;
     Identity unit = {(char *)handoff->source, handoff->job->target_name, handoff->job->flags,
-                     fingerprint_module(module)};
+                     job_code(handoff->job, fingerprint_module(module))};
     const Entry *entry = lock_find(lock, &unit);
     if (!entry || !*entry->recipe)
         return true;
-    bool measured = identity_compare(&entry->identity, &unit) == 0;
+    bool measured = entry->identity.code == unit.code;
     *choice = (Choice){recipe_parse(entry->recipe, lock->path, entry->line, error),
                        measured || !g_str_equal(entry->objective, "size") ? VERDICT_SHIP
                                                                           : VERDICT_COMPARE,

@@ -9,6 +9,7 @@
 
 typedef enum {
     KIND_CODE,       /* Can change the code. */
+    KIND_MACRO,      /* Tells compiles of one source apart, but any effect shows in the IR. */
     KIND_INERT,      /* A path or a diagnostic: any effect shows in the IR. */
     KIND_DEPENDENCY, /* For the one run that writes the dependency file. */
     KIND_OWN,        /* An action or a file: each stage supplies its own. */
@@ -39,8 +40,10 @@ static const Flag FLAGS[] = {
     {"-target-cpu", true, KIND_CODE, FIELD(target.cpu), NULL},
     {"-target-abi", true, KIND_CODE, FIELD(target.abi), NULL},
     {"-mrelocation-model", true, KIND_CODE, FIELD(target.relocation), NULL},
-    {"-D -U -mllvm -mmlir -target-feature -tune-cpu -pic-level -mfloat-abi -meabi", true, KIND_CODE,
-     0, NULL},
+    {"-D -U", true, KIND_MACRO, 0, NULL},
+    {"-D* -U*", false, KIND_MACRO, 0, NULL},
+    {"-mllvm -mmlir -target-feature -tune-cpu -pic-level -mfloat-abi -meabi", true, KIND_CODE, 0,
+     NULL},
     {"-I -isystem -iquote -idirafter -iprefix -iwithprefix -iwithprefixbefore -isysroot -include "
      "-include-pch -imacros -internal-* -c-isystem -cxx-isystem -ivfsoverlay -resource-dir "
      "-J -module-dir -fintrinsic-modules-path "
@@ -136,8 +139,10 @@ static size_t read_flag(Job *job, const char *const *argv) {
         if (job->is_fortran || job->target.is_whole ? word_matches(argv[0], BACK_END_FLAGS)
                                                     : flag->kind != KIND_DEPENDENCY)
             words_add(job->back_end, argv[i]);
-        if (flag->kind == KIND_CODE)
+        if (flag->kind == KIND_CODE || flag->kind == KIND_MACRO)
             job->flags = hash_text(job->flags, argv[i]);
+        if (flag->kind == KIND_CODE)
+            job->setting = hash_text(job->setting, argv[i]);
     }
     return span;
 }
@@ -230,6 +235,10 @@ void job_free(Job *job) {
     g_free(job->directory);
     g_free(job->target_name);
     g_free(job);
+}
+
+Hash job_code(const Job *job, Hash module) {
+    return hash_number(job->setting, module);
 }
 
 Hash job_key(const Job *job) {

@@ -31,6 +31,7 @@ typedef struct {
     char *target_name; /* Triple, processor, level and relocation model: recipes do not cross these.
                         */
     Hash flags;        /* Everything else that can change the code, without paths. */
+    Hash setting;      /* The same without macros, which often hold a date or a revision. */
 
     GString *features; /* These two back `target`. */
     Words *options;
@@ -41,6 +42,9 @@ typedef struct {
 Job *job_parse(const char *const *argv, const char *directory);
 void job_free(Job *job);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)
+
+/* From the hash of its unoptimised IR. Where this agrees, a recipe makes the same code. */
+Hash job_code(const Job *job, Hash module);
 
 /* Tells the jobs of one build apart. */
 Hash job_key(const Job *job);

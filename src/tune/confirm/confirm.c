@@ -33,7 +33,7 @@ static bool is_superseded(const Entry *entry, const GPtrArray *units) {
         const Identity *unit = &((const Unit *)units->pdata[i])->identity;
         const Identity *old = &entry->identity;
         if (g_str_equal(old->source, unit->source) && g_str_equal(old->target, unit->target) &&
-            old->flags == unit->flags && !entry->other_llvm)
+            (old->flags == unit->flags || old->code == unit->code) && !entry->other_llvm)
             return true;
     }
     return false;

@@ -45,8 +45,7 @@ static void recall(const Project *project, Unit *unit, const char *text) {
 static History read_history(const Project *project, Unit *unit) {
     const Entry *entry = lock_find(project->lock, &unit->identity);
     g_autoptr(Winner) winner = find_winner(project, unit);
-    bool is_listed = entry && entry->identity.flags == unit->identity.flags &&
-                     g_str_equal(entry->objective, project->options->objective->name);
+    bool is_listed = entry && g_str_equal(entry->objective, project->options->objective->name);
     bool is_same = is_listed ? entry->identity.code == unit->identity.code
                              : winner && winner->code == unit->identity.code && !*winner->recipe;
     if (winner && winner->builds > 0)

@@ -135,12 +135,25 @@ static bool run_pass(Hunt *hunt, Purpose purpose, double deadline) {
     return goes_on;
 }
 
+/* Finalists are measured anyway, so a unit that time did not reach can still have a good guess. */
+static void guess_for_the_rest(const Hunt *hunt) {
+    for (unsigned i = 0; i < hunt->units->len; i++) {
+        Unit *unit = hunt->units->pdata[i];
+        if (unit->best || unit->unscored || unit->locked || unit->edited || unit->purse <= 0)
+            continue;
+        g_autoptr(GPtrArray) starts = hunt_starts(hunt, unit, NULL);
+        unit->unscored = starts->len ? recipe_copy(starts->pdata[0]) : NULL;
+    }
+}
+
 void hunt_run(Hunt *hunt, double deadline) {
     Purpose purpose = purpose_of(hunt);
     hunt->progress.baseline = hunt->progress.best = total_best(hunt);
     hunt_note_gain(hunt, 0);
     while (run_pass(hunt, purpose, deadline) && purpose != FOR_STRING)
         continue;
+    if (purpose == FOR_SIZE && clock_now() >= deadline)
+        guess_for_the_rest(hunt);
 }
 
 /* Half goes in equal parts, and half by score. */

@@ -130,7 +130,7 @@ static void survey_unit(unsigned index, void *data) {
     const Entry *entry = lock_find(project->lock, &unit->identity);
     if (entry && *entry->recipe) {
         unit->locked = recipe_parse(entry->recipe, project->lock->path, entry->line, NULL);
-        if (identity_compare(&entry->identity, &unit->identity) != 0)
+        if (entry->identity.code != unit->identity.code)
             recipe_adapt(unit->locked, unit->fingerprints);
         constraints_enforce(&project->options->bounds.rules, unit->locked);
         if (unit->keeps_bounds)

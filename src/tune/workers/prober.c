@@ -71,7 +71,7 @@ static GVariant *call(Prober *prober, const Unit *unit, Request request, GVarian
 
 /* Everything but the code itself that a score depends on. */
 static Hash key_of_setting(const Prober *prober, const Unit *unit) {
-    Hash key = hash_text(unit->identity.flags, HONE_VERSION " " HONE_LLVM_VERSION);
+    Hash key = hash_text(unit->job->setting, HONE_VERSION " " HONE_LLVM_VERSION);
     for (const char *const *name = words_of(unit->imports); *name; name++)
         key = hash_text(key, *name);
     return hash_number(hash_text(key, prober->objective->name), prober->is_shipping);
@@ -271,6 +271,7 @@ bool prober_survey(Prober *prober, Unit *unit, GError **error) {
     const char *properties;
     g_variant_get(answer, "(tbba(ayt)a(ayayubb)&s)", &unit->identity.code, &keeps_bounds,
                   &reassociates, &functions, &sites, &properties);
+    unit->identity.code = job_code(unit->job, unit->identity.code);
     unit->properties = properties_parse(properties);
     unit->keeps_bounds = keeps_bounds;
     unit->reassociates = reassociates;
