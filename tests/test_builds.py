@@ -127,3 +127,18 @@ def test_a_recipe_may_make_functions_without_names(project):
     assert file["setback"] is None and b"mergefunc" in project.read("hone.lock")
     project.run(command)
     assert project.size("twins.o") == file["tuned"] < file["baseline"]
+
+
+def test_a_source_that_is_compiled_twice_is_searched_once(project):
+    both = "$CC -Oz -c mixed.c -fPIC -DPIC -o shared.o && $CC -Oz -c mixed.c"
+    files = project.tune("--probes=40", command=["sh", "-c", both])["files"]
+    assert sorted(file["best_found"] is None for file in files) == [False, True]
+    assert all(file["saved_percent"] > 3 for file in files)
+
+
+def test_a_long_list_of_files_is_shortened(project):
+    for number in range(41):
+        project.write(f"many/{number}.c", "")
+    shown = project.try_tune("--probes=60", command=["sh", "-c", "$CC -Oz -c extra.c many/*"])
+    rows = shown.stdout.splitlines()
+    assert rows[1].endswith("extra.c") and "22 more" in rows[21] and rows[22].endswith("total")

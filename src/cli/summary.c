@@ -5,6 +5,9 @@
 #include "cli/terminal.h"
 #include "recipe/strings.h"
 #include "support/files.h"
+#include "toolchain/reasons.h"
+
+enum { SHOWN_OF_MANY = 20 };
 
 typedef struct {
     Score baseline;
@@ -51,13 +54,43 @@ static void print_row(Change change, const char *name, const char *remark) {
     putchar('\n');
 }
 
+static Change change_of_unit(const Unit *unit) {
+    return (Change){unit->baseline, unit_shipped_score(unit)};
+}
+
+static int compare_savings(const void *a, const void *b) {
+    Change first = change_of_unit(*(Unit *const *)a), second = change_of_unit(*(Unit *const *)b);
+    Score lead = (first.baseline - first.tuned) - (second.baseline - second.tuned);
+    return (lead < 0) - (lead > 0);
+}
+
+/* A long list shows the files that saved most, and those whose recipes were dropped. */
+static void print_units(const GPtrArray *all) {
+    g_autoptr(GPtrArray) units = g_ptr_array_new();
+    g_ptr_array_extend(units, (GPtrArray *)all, NULL, NULL);
+    bool is_long = units->len > 2 * SHOWN_OF_MANY;
+    if (is_long)
+        g_ptr_array_sort(units, compare_savings);
+    Change rest = {0};
+    unsigned hidden = 0;
+    for (unsigned i = 0; i < units->len; i++) {
+        const Unit *unit = units->pdata[i];
+        Change change = change_of_unit(unit);
+        if (!is_long || i < SHOWN_OF_MANY || unit->setback) {
+            print_row(change, unit->identity.source, unit->setback);
+        } else {
+            rest = (Change){rest.baseline + change.baseline, rest.tuned + change.tuned};
+            hidden++;
+        }
+    }
+    g_autofree char *others = g_strdup_printf("%u more", hidden);
+    if (hidden)
+        print_row(rest, others, "--json lists them");
+}
+
 static void print_table(const TuneResult *result) {
     printf("%10s %10s %7s  %s\n", "baseline", "tuned", "saved", "file");
-    for (unsigned i = 0; i < result->units->len; i++) {
-        const Unit *unit = result->units->pdata[i];
-        print_row((Change){unit->baseline, unit_shipped_score(unit)}, unit->identity.source,
-                  unit->setback);
-    }
+    print_units(result->units);
     printf("%s", terminal_style(STYLE_BOLD));
     print_row(total_of(result), "total", NULL);
     printf("%s", terminal_style(STYLE_PLAIN));
@@ -89,6 +122,14 @@ static void print_strings(const Options *options, const TuneResult *result) {
     }
 }
 
+/* Under -flto the files' own compiles are handed over, but their link is tuned. */
+static bool is_expected(const TuneResult *result, const char *reason) {
+    bool has_whole = false;
+    for (unsigned i = 0; i < result->units->len; i++)
+        has_whole |= ((const Unit *)result->units->pdata[i])->job->target.is_whole;
+    return has_whole && g_str_equal(reason, REASON_LTO);
+}
+
 static void print_effort(const Options *options, const TuneResult *result) {
     g_autofree char *spent = terminal_duration(result->seconds);
     g_autofree char *budget = terminal_duration(result->budget);
@@ -109,8 +150,9 @@ static void print_effort(const Options *options, const TuneResult *result) {
             printf("%s%s%s\n", fault, dossier ? " See " : "", dossier ? dossier : "");
     }
     FOR_EACH_NODE (node, result->handovers)
-        printf("Handed to clang untouched: %u (%s).\n", GPOINTER_TO_UINT(g_tree_node_value(node)),
-               (const char *)g_tree_node_key(node));
+        if (!is_expected(result, g_tree_node_key(node)))
+            printf("Handed to clang untouched: %u (%s).\n",
+                   GPOINTER_TO_UINT(g_tree_node_value(node)), (const char *)g_tree_node_key(node));
 }
 
 static bool has_fortran(const TuneResult *result) {
@@ -188,8 +230,7 @@ static json_t *json_files(const Options *options, const TuneResult *result) {
         const Unit *unit = result->units->pdata[i];
         json_t *file = json_pack("{soso}", "source", json_text(unit->identity.source), "target",
                                  json_text(unit->identity.target));
-        json_object_update_new(file,
-                               json_change((Change){unit->baseline, unit_shipped_score(unit)}));
+        json_object_update_new(file, json_change(change_of_unit(unit)));
         g_autofree char *string = spell_string(options, unit);
         json_object_update_new(file,
                                json_pack("{so so so so}", "setback", json_text(unit->setback),

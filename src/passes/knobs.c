@@ -9,7 +9,9 @@
     {{name, values}, families, summary, .is_for_speed = true}
 
 static const Knob KNOBS[] = {
-    {{"outliner-benefit-threshold", "2 3 5 9"}, OUTLINING, "What an outlined function must save"},
+    {{"outliner-benefit-threshold", "2 3 5 9 24"},
+     OUTLINING,
+     "What an outlined function must save"},
     {{"enable-machine-outliner", "always never"}, OUTLINING, "Outlines repeated instructions"},
     {{"apply-ext-tsp-for-size", "true"}, FAMILY_ANY, "Orders blocks for the most fall-throughs"},
     {{"disable-block-placement", "true"}, FAMILY_ANY, "Keeps the IR's order of blocks"},

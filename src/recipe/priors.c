@@ -90,6 +90,8 @@ const Prior PRIOR_KNOBS[] = {
 const char PRIOR_TEMPLATES[] =
     "knobs apply-ext-tsp-for-size=true disable-machine-licm=true\n" AFTER_STOCK;
 
+const char PRIOR_DEAR_OUTLINING[] = "knobs outliner-benefit-threshold=24\nmodule outline";
+
 const Prior PRIOR_UNITS[] = {
     {ANY, PREPARE "inline-plain<inline-call-penalty=0>" TIDY THREADING},
     {ANY, PREPARE "inline<inline-call-penalty=0;bonus-inst-threshold=0>" TIDY FOLDING},

@@ -38,6 +38,18 @@ void starts_confine(Recipe *recipe, const Pool *pool, const Target *target) {
     }
 }
 
+void starts_price_functions(Recipe *recipe, const Target *target) {
+    if (!target->has_unwind_records)
+        return;
+    g_autoptr(Recipe) dearer = parse(PRIOR_DEAR_OUTLINING, "");
+    const Gene *knob = dearer->parts[PART_KNOBS].genes, *step = dearer->parts[PART_MODULE].genes;
+    knobs_set(&recipe->parts[PART_KNOBS], knob->kind, knob->values[0]);
+    Sequence *steps = &recipe->parts[PART_MODULE];
+    for (unsigned i = 0; i < steps->length; i++)
+        if (steps->genes[i].kind == step->kind)
+            steps->genes[i] = *step;
+}
+
 static Sequence starting_knobs(const Pool *pool, const Target *target) {
     const Prior *prior = PRIOR_KNOBS;
     while (!(prior->families & target->family))

@@ -30,7 +30,8 @@ typedef struct {
     const char *level;          /* "1", "2", "3", "s" or "z". */
     const char *const *options; /* The user's -mllvm options. They win over ours. */
     Family family;
-    bool is_whole; /* The merged program of a link under -flto. */
+    bool is_whole;           /* The merged program of a link under -flto. */
+    bool has_unwind_records; /* Every function gets a record in .eh_frame. */
     bool unroll_loops;
     bool vectorize_loops;
     bool vectorize_slp;

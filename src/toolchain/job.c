@@ -157,6 +157,9 @@ static void complete_target(Job *job) {
     target->unroll_loops =
         words_contain(job->shared, "-funroll-loops") ||
         (!words_contain(job->shared, "-fno-unroll-loops") && !g_str_equal(target->level, "1"));
+    for (const char *const *word = words_of(job->shared); *word; word++)
+        target->has_unwind_records |=
+            g_str_has_prefix(*word, "-funwind-tables=") && target->family != FAMILY_ARM;
     target->vectorize_loops = words_contain(job->shared, "-vectorize-loops");
     target->vectorize_slp = words_contain(job->shared, "-vectorize-slp");
     job->target_name = g_strdup_printf(

@@ -8,6 +8,7 @@
 #include "tune/hunt/explain.h"
 #include "tune/hunt/remote.h"
 #include "tune/hunt/retune.h"
+#include "tune/hunt/twins.h"
 
 #include <signal.h>
 
@@ -16,7 +17,7 @@
 static const double DEFAULT_COMPILES = 180;
 
 /* What the search leaves for each trial: so many plain compiles to measure each finalist. */
-static const double MEASURING_COMPILES = 2.5;
+static const double MEASURING_COMPILES = 2;
 
 /* Under a run it also leaves so many runs, and this part of its time to weigh the steps found. */
 static const double MEASURING_RUNS = 3;
@@ -58,10 +59,12 @@ static bool run_phases(Pursuit *pursuit, TuneResult *result, GError **error) {
     bool has_run = pursuit->judge.workload != NULL;
     double share = retune_plan(project);
     result->is_partial = share < 1;
+    const Options *options = project->options;
+    if (options->objective->of_object && !options->bounds.pool.letters)
+        share *= twins_find(project->units);
     Allowance allowance = plan_budget(pursuit, share, &result->budget);
     double weighing = has_run ? WEIGHING_SHARE * MAX(allowance.deadline - clock_now(), 0) : 0;
     allowance.deadline -= weighing;
-    const Options *options = project->options;
     /* Each job of a cluster chooses its own budget. */
     double compiles = options->budget == 0 && options->probes == 0 ? share * DEFAULT_COMPILES : 0;
     result->budget = options->cluster.port ? options->budget : result->budget;
@@ -72,6 +75,7 @@ static bool run_phases(Pursuit *pursuit, TuneResult *result, GError **error) {
         confirmation.progress = pursuit_search(pursuit, allowance);
     else if (!remote_search(pursuit, allowance, compiles, &confirmation.progress, error))
         return false;
+    twins_inherit(project->units);
     result->probes = confirmation.progress.probes;
     /* Ctrl-C asks for the best so far. Other signals come from something that will not wait. */
     result->interrupted = interrupt_pending() == SIGINT;

@@ -7,7 +7,7 @@ static const double LONGEST_DEFAULT = 600;
 static const double SHORTEST_SHARE = 0.3; /* For a search of only what has changed. */
 
 /* A trial takes the first build and check so many times over. */
-static const double TRIAL_BUILDS = 1.5;
+static const double TRIAL_BUILDS = 1.25;
 static const double SPARE_SECONDS = 0.15;
 
 /* Stands in for a limit that was not given. */

@@ -27,12 +27,14 @@ GPtrArray *hunt_starts(const Hunt *hunt, const Unit *unit, const Slice *slice) {
                             ? repertoire_suggest(&expert->repertoires[grain],
                                                  slice ? &slice->properties : &unit->properties)
                             : list_built_in(hunt->bounds, target, grain);
-    bool has_templates = !slice && hunt->bounds->is_for_size && !hunt->bounds->pool.letters &&
-                         unit->properties.of[PROPERTY_INLINE_FUNCTIONS] > 0;
+    bool is_for_bytes = !slice && hunt->bounds->is_for_size && !hunt->bounds->pool.letters;
+    bool has_templates = is_for_bytes && unit->properties.of[PROPERTY_INLINE_FUNCTIONS] > 0;
     if (has_templates)
         g_ptr_array_insert(starts, 0, starts_for_templates());
     for (unsigned i = 0; i < starts->len; i++) {
-        if (is_learnt || (has_templates && i == 0))
+        if (is_for_bytes)
+            starts_price_functions(starts->pdata[i], target);
+        if (is_learnt || is_for_bytes)
             starts_confine(starts->pdata[i], &hunt->bounds->pool, target);
         constraints_enforce(&hunt->bounds->rules, starts->pdata[i]);
         if (unit->keeps_bounds && !slice)

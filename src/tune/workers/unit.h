@@ -18,7 +18,7 @@ typedef struct {
 
 void finalist_clear(Finalist *finalist);
 
-typedef struct {
+typedef struct Unit {
     unsigned number; /* In its project. */
     Job *job;
     char *source; /* Resolved. */
@@ -44,12 +44,13 @@ typedef struct {
     Recipe *locked;     /* What the lock held; may be NULL. */
     Recipe *recalled;   /* From before an edit, or from -fhone=incremental; may be NULL. */
     GHashTable *edited; /* The only functions to search, by name; NULL to search everything. */
-    long purse;         /* The probes that it has left. */
-    bool is_settled;    /* Its last pass over the stages gained too little. */
-    unsigned variants;  /* Of nests, that the search has found. */
-    Recipe *best;       /* May be NULL. */
-    Score score;        /* Of `best`. */
-    Recipe *unscored;   /* Likely better than `best`, but the search ended first; may be NULL. */
+    const struct Unit *elder; /* The twin whose search serves it too; may be NULL. */
+    long purse;               /* The probes that it has left. */
+    bool is_settled;          /* Its last pass over the stages gained too little. */
+    unsigned variants;        /* Of nests, that the search has found. */
+    Recipe *best;             /* May be NULL. */
+    Score score;              /* Of `best`. */
+    Recipe *unscored; /* Likely better than `best`, but the search ended first; may be NULL. */
 
     /* The outcome. */
     Finalist kept;           /* `locked`, if it beats the baseline. */
