@@ -5,6 +5,10 @@
 #include "support/interrupt.h"
 #include "toolchain/stages.h"
 
+/* By how much a worker's object may be larger than clang's. */
+static const Score DOUBT_BYTES = 64;
+static const double DOUBT_SHARE = 0.01;
+
 typedef struct {
     const Judge *judge;
     GPtrArray *units;
@@ -73,8 +77,10 @@ static void measure_unit(unsigned index, void *data) {
     g_autoptr(Words) measured = words_new();
     for (size_t i = 0; i < G_N_ELEMENTS(recipes); i++) {
         g_autofree char *text = recipes[i] ? recipe_format(recipes[i]) : NULL;
-        bool is_hopeless = recipes[i] == unit->best && unit->score >= lowest(unit) &&
-                           !measuring->judge->prober->objective->of_object;
+        Score doubt = measuring->judge->prober->objective->of_object
+                          ? DOUBT_BYTES + DOUBT_SHARE * unit->baseline
+                          : 0;
+        bool is_hopeless = recipes[i] == unit->best && unit->score >= lowest(unit) + doubt;
         if (!text || is_hopeless || words_contain(measured, text))
             continue;
         words_add(measured, text);

@@ -1,5 +1,5 @@
-/* A function has changed if the store has not seen its slice searched. That also finds those which
- * only hold an inlined copy of what was edited. */
+/* A function has changed if its slice is not among those of the unit's former code. That also finds
+ * those which only hold an inlined copy of what was edited. */
 #include "tune/hunt/retune.h"
 
 #include "recipe/adapt.h"
@@ -16,10 +16,6 @@ typedef struct {
     History *histories;
     double *shares;
 } Plan;
-
-static Hash key_of_searched(const Slice *slice) {
-    return hash_text(slice->key, "searched");
-}
 
 /* Compiles without a lock keep their store where they run. */
 static Winner *find_winner(const Project *project, const Unit *unit) {
@@ -57,13 +53,19 @@ static History read_history(const Project *project, Unit *unit) {
 
 /* Returns the part of the unit that is to be searched. */
 static double find_edited(const Project *project, Unit *unit) {
+    if (!unit->former)
+        return 1;
+    g_autoptr(GPtrArray) olds = prober_cut(project->prober, unit->former, unit->recalled);
+    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; olds && i < olds->len; i++)
+        g_hash_table_add(known, GSIZE_TO_POINTER(((const Slice *)olds->pdata[i])->key));
     g_autoptr(GPtrArray) slices = prober_cut(project->prober, unit, unit->recalled);
     g_autoptr(GHashTable) edited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     double size = 1, changed = 0;
     for (unsigned i = 0; slices && i < slices->len; i++) {
         const Slice *slice = slices->pdata[i];
         size += slice->properties.of[PROPERTY_INSTRUCTIONS];
-        if (!store_find_state(project->store, key_of_searched(slice), &(Hash){0})) {
+        if (!g_hash_table_contains(known, GSIZE_TO_POINTER(slice->key))) {
             g_hash_table_add(edited, g_strdup(slice->name));
             changed += slice->properties.of[PROPERTY_INSTRUCTIONS];
         }
@@ -104,19 +106,7 @@ double retune_plan(const Project *project) {
     return all > 0 ? searched / all : 1;
 }
 
-static void mark_searched(unsigned index, void *data) {
-    const Project *project = data;
-    const Unit *unit = project->units->pdata[index];
-    bool was_searched = !unit->edited || g_hash_table_size(unit->edited) > 0;
-    g_autoptr(Recipe) recipe =
-        unit->shipped && was_searched ? recipe_parse(unit->shipped->text, "recipe", 1, NULL) : NULL;
-    g_autoptr(GPtrArray) slices = recipe ? prober_cut(project->prober, unit, recipe) : NULL;
-    for (unsigned i = 0; slices && i < slices->len; i++)
-        store_add_state(project->store, key_of_searched(slices->pdata[i]), 0);
-}
-
 void retune_remember(const Project *project) {
-    crew_run(project->prober->crew, project->units->len, mark_searched, (Project *)project);
     for (unsigned i = 0; i < project->units->len; i++) {
         const Unit *unit = project->units->pdata[i];
         Winner winner = {identity_slot(&unit->identity),

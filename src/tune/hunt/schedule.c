@@ -20,15 +20,16 @@ typedef struct {
     Purpose purposes;
     UnitStage stage; /* NULL for the functions' stage, which works across units. */
     double share;    /* Of what is left when it starts. What it does not use passes on. */
+    unsigned least;  /* A unit with time for fewer probes of its whole leaves the stage out. */
 } Stage;
 
 static const Stage STAGES[] = {
     {"searching sequences", FOR_STRING, stage_string, 0.97},
     {"trying starting points", FOR_RECIPE, stage_starts, 0.5},
     {"searching knobs", FOR_SIZE, stage_knobs, 0.25},
-    {"searching module steps", FOR_RECIPE, stage_module, 0.07},
-    {"searching outlining", FOR_SIZE, stage_outlining, 0.2},
-    {"searching inlining", FOR_SIZE, stage_inlining, 0.15},
+    {"searching module steps", FOR_RECIPE, stage_module, 0.07, 2},
+    {"searching outlining", FOR_SIZE, stage_outlining, 0.2, 5},
+    {"searching inlining", FOR_SIZE, stage_inlining, 0.15, 4},
     {"searching functions", FOR_SIZE | FOR_ESTIMATE, NULL, 0.87},
     {"searching hot functions", FOR_RUN, stage_hot, 0.85},
     {"searching last steps", FOR_RECIPE, stage_finish, 0.2},
@@ -49,8 +50,7 @@ static const double WORTHWHILE_GAIN = 0.001;
 
 typedef struct {
     Hunt *hunt;
-    UnitStage stage;
-    double share;
+    const Stage *stage;
     double deadline;
     double pace; /* Seconds that a unit gets for each second of its plain compile. */
 } Sweep;
@@ -63,11 +63,13 @@ static bool takes_part(const Unit *unit, UnitStage stage) {
 static void run_on_unit(unsigned index, void *data) {
     const Sweep *sweep = data;
     Unit *unit = sweep->hunt->units->pdata[index];
-    long granted = unit_grant(unit, sweep->share);
-    Allowance allowance = {MIN(sweep->deadline, clock_now() + sweep->pace * unit->seconds),
-                           granted};
-    if (takes_part(unit, sweep->stage))
-        sweep->stage(sweep->hunt, unit, &allowance);
+    const Stage *stage = sweep->stage;
+    long granted = unit_grant(unit, stage->share);
+    double seconds = MIN(sweep->deadline - clock_now(), sweep->pace * unit->seconds);
+    Allowance allowance = {clock_now() + seconds, granted};
+    if (takes_part(unit, stage->stage) &&
+        (!stage->least || seconds >= stage->least * unit->probing))
+        stage->stage(sweep->hunt, unit, &allowance);
     unit->purse -= granted - allowance.probes;
 }
 
@@ -80,7 +82,7 @@ static void run_on_units(Hunt *hunt, const Stage *stage, double deadline) {
     }
     double pace = hunt->jobs * (deadline - clock_now()) / compiling;
     crew_run(hunt->prober->crew, hunt->units->len, run_on_unit,
-             &(Sweep){hunt, stage->stage, stage->share, deadline, pace});
+             &(Sweep){hunt, stage, deadline, pace});
 }
 
 static Score total_best(const Hunt *hunt) {

@@ -3,6 +3,7 @@
 
 #include "recipe/guards.h"
 #include "recipe/starts.h"
+#include "support/process.h"
 
 /* Candidates asked for at once, so that one unit can occupy several cores. It must not depend on
  * the number of cores, or the result would. */
@@ -25,7 +26,9 @@ void stage_starts(Hunt *hunt, Unit *unit, Allowance *allowance) {
     if (unit->edited)
         return;
     g_autoptr(GPtrArray) starts = hunt_starts(hunt, unit, NULL);
+    double start = clock_now();
     g_autofree Score *scores = hunt_score(hunt, unit, starts, allowance);
+    unit->probing = (clock_now() - start) / MAX(starts->len, 1);
     for (unsigned i = 0; i < starts->len; i++)
         hunt_offer(hunt, unit, starts->pdata[i], scores[i], false);
 }

@@ -130,8 +130,11 @@ static void survey_unit(unsigned index, void *data) {
     const Entry *entry = lock_find(project->lock, &unit->identity);
     if (entry && *entry->recipe) {
         unit->locked = recipe_parse(entry->recipe, project->lock->path, entry->line, NULL);
-        if (entry->identity.code != unit->identity.code)
+        if (entry->identity.code != unit->identity.code) {
             recipe_adapt(unit->locked, unit->fingerprints);
+            unit->former =
+                unit_restore_entry(project->store, entry, project->lock->path, project->journal);
+        }
         constraints_enforce(&project->options->bounds.rules, unit->locked);
         if (unit->keeps_bounds)
             recipe_keep_bounds(unit->locked);

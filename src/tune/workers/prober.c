@@ -127,13 +127,13 @@ static Score score(Prober *prober, const Unit *unit, const Slice *slice, const c
             ? call(prober, unit, REQUEST_SCORE,
                    g_variant_new("(u^ay)", slot_of(prober, unit, slice), recipe), &error)
             : NULL;
-    if (answer)
+    if (answer) {
         store_add_score(prober->store, key, g_variant_get_double(answer));
-    else if (!g_error_matches(error, HONE_ERROR, ERROR_INTERRUPTED))
+    } else if (!g_error_matches(error, HONE_ERROR, ERROR_INTERRUPTED)) {
         prober->failures++;
-    if (error)
         g_debug("%s %s: %s\n%s", unit->identity.source, slice ? slice->name : "", error->message,
                 recipe);
+    }
     return answer ? g_variant_get_double(answer) : SCORE_FAILED;
 }
 

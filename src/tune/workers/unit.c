@@ -37,6 +37,7 @@ void unit_free(Unit *unit) {
     g_ptr_array_unref(unit->imports);
     g_clear_pointer(&unit->fingerprints, g_hash_table_unref);
     g_clear_pointer(&unit->sites, g_array_unref);
+    g_clear_pointer(&unit->former, unit_free);
     recipe_replace(&unit->locked, NULL);
     recipe_replace(&unit->recalled, NULL);
     g_clear_pointer(&unit->edited, g_hash_table_unref);

@@ -41,10 +41,12 @@ typedef struct Unit {
     bool reassociates; /* Its flags let floating-point sums be regrouped. */
 
     /* The search. Its scores come from workers, and are close to the real object's. */
-    Recipe *locked;     /* What the lock held; may be NULL. */
-    Recipe *recalled;   /* From before an edit, or from -fhone=incremental; may be NULL. */
-    GHashTable *edited; /* The only functions to search, by name; NULL to search everything. */
+    struct Unit *former; /* As the lock was tuned on it, if it has changed; may be NULL. */
+    Recipe *locked;      /* What the lock held; may be NULL. */
+    Recipe *recalled;    /* From before an edit, or from -fhone=incremental; may be NULL. */
+    GHashTable *edited;  /* The only functions to search, by name; NULL to search everything. */
     const struct Unit *elder; /* The twin whose search serves it too; may be NULL. */
+    double probing;           /* Seconds that a probe of all of it took; 0 if unknown. */
     long purse;               /* The probes that it has left. */
     bool is_settled;          /* Its last pass over the stages gained too little. */
     unsigned variants;        /* Of nests, that the search has found. */
