@@ -11,7 +11,7 @@ PREFIX := /usr/local
 FUZZ_SECONDS := 300
 
 .PHONY: all demo manual install deb test fuzz lint format bench-size bench-size-short \
-	bench-memory bench-search bench-search-short bench-auto bench-speed bench-speed-short bench-blas \
+	bench-cost bench-cost-short bench-search bench-search-short bench-auto bench-speed bench-speed-short bench-blas \
 	bench-blas-exact bench-blas-short bench-learn bench-learn-short model campaign campaign-short \
 	campaign-classic clean
 .NOTPARALLEL:
@@ -92,9 +92,9 @@ model: all
 	@$(INSTALL_PACKAGES) cross bench
 	$(PYTHON) bench/train.py
 
-bench-memory: all
+bench-cost bench-cost-short: all
 	@$(INSTALL_PACKAGES) cross bench
-	$(PYTHON) bench/memory.py
+	$(PYTHON) bench/cost.py $(if $(findstring short,$@),--short)
 
 bench-search bench-search-short: all
 	@$(INSTALL_PACKAGES) cross bench

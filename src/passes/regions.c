@@ -95,33 +95,43 @@ static Hash hash_input(const Listing *listing, const Kin *kin, int place, unsign
     return hash;
 }
 
+typedef struct {
+    int count;
+    int length; /* Of the part of the regions that does not have too many. */
+    bool has_side_exit;
+} Inputs;
+
+static Inputs count_inputs(const Listing *listing, const Kin *kin) {
+    Hash seen[MOST_INPUTS + 1];
+    Inputs inputs = {0};
+    for (; inputs.length < kin->length; inputs.length++) {
+        int item = kin->starts[0] + inputs.length;
+        for (unsigned operand = 0; operand < listing_item(listing, item)->operands; operand++) {
+            inputs.has_side_exit |=
+                kin_exits_by(kin, kin->starts[0], listing_operand(listing, item, operand));
+            if (!kin_takes_input(listing, kin, inputs.length, operand))
+                continue;
+            int known = 0;
+            seen[inputs.count] = hash_input(listing, kin, inputs.length, operand);
+            while (seen[known] != seen[inputs.count])
+                known++;
+            if ((inputs.count += known == inputs.count) > MOST_INPUTS)
+                return inputs;
+        }
+    }
+    return inputs;
+}
+
 /* What passing the inputs and outputs costs at each call, or -1 if they are too many. */
 static int count_ports(const Listing *listing, const Kin *kin) {
-    Hash inputs[MOST_INPUTS + 1];
-    int input_count = 0;
     int outputs = 0;
-    bool has_side_exit = false;
     for (int place = kin->length; place-- > 0;)
         if ((outputs += kin_gives_output(listing, kin, place)) > MOST_OUTPUTS)
             return -1;
-    for (int place = 0; place < kin->length; place++) {
-        for (unsigned operand = 0;
-             operand < listing_item(listing, kin->starts[0] + place)->operands; operand++) {
-            has_side_exit |= kin_exits_by(
-                kin, kin->starts[0], listing_operand(listing, kin->starts[0] + place, operand));
-            if (!kin_takes_input(listing, kin, place, operand))
-                continue;
-            int known = 0;
-            inputs[input_count] = hash_input(listing, kin, place, operand);
-            while (inputs[known] != inputs[input_count])
-                known++;
-            if ((input_count += known == input_count) > MOST_INPUTS)
-                return -1;
-        }
-    }
-    return outputs + has_side_exit > MOST_OUTPUTS
+    Inputs inputs = count_inputs(listing, kin);
+    return inputs.length < kin->length || outputs + inputs.has_side_exit > MOST_OUTPUTS
                ? -1
-               : input_count + outputs + SIDE_EXIT_COST * has_side_exit;
+               : inputs.count + outputs + SIDE_EXIT_COST * inputs.has_side_exit;
 }
 
 static bool kin_fits(const Listing *listing, const Kin *kin) {
@@ -157,10 +167,13 @@ static void follow(const Listing *listing, int leader, Follower *follower) {
 
 /* The longest length at which the two could share a function, or 0. */
 static int longest_fit(const Listing *listing, int leader, const Follower *follower) {
-    for (int length = LONGEST; length >= SEED_LENGTH; length--)
-        if (follower->is_region[length] &&
-            kin_fits(listing, &(Kin){length, 2, {leader, follower->start}}))
-            return length;
+    Kin pair = {LONGEST, 2, {leader, follower->start}};
+    while (pair.length > 0 && !follower->is_region[pair.length])
+        pair.length--;
+    for (pair.length = count_inputs(listing, &pair).length; pair.length >= SEED_LENGTH;
+         pair.length--)
+        if (follower->is_region[pair.length] && kin_fits(listing, &pair))
+            return pair.length;
     return 0;
 }
 
