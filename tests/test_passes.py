@@ -155,3 +155,10 @@ def test_the_regular_end_of_a_long_irregular_repeat_is_rolled(tmp_path):
     keys = [i ** 3 % 1009 for i in range(200)] + list(range(5000, 5020))
     text = "void g(int); void f(void) {" + "".join(f"g({key});" for key in keys) + "}"
     assert "5010" not in applied("functions roll", text, [], tmp_path)
+
+
+def test_only_local_leaves_preserve_their_callers_registers(tmp_path):
+    unit = front_end(ROOT / "tests" / "passes" / "preserve.c", [], tmp_path)
+    ir = apply("module sroa preserve<calls=2> preserve<calls=2>", *unit)
+    assert sorted(re.findall(r"define .*preserve_mostcc .*@(\w+)", ir)) == ["mix", "split"]
+    execute(ir, PLATFORMS["x86-64"], tmp_path)

@@ -6,7 +6,8 @@
 
 extern const Step step_minsize, step_outline, step_roll, step_attributes, step_merge_tails,
     step_narrow_tables, step_arrange, step_confine, step_rebase, step_recompute, step_retune,
-    step_return_early, step_share, step_slide, step_temper, step_unselect, step_weigh;
+    step_return_early, step_share, step_slide, step_temper, step_unselect, step_weigh,
+    step_preserve, step_reuse_tested, step_spread_loads;
 extern const Step step_assertions, step_clean, step_coalesce, step_lazy_motion,
     step_number_extended, step_number_local, step_number_partition, step_number_scc,
     step_partial_redundancy, step_peel, step_rename, step_strength;
@@ -204,6 +205,9 @@ static const Step *const STEPS[] = {
     &step_temper,
     &step_unselect,
     &step_weigh,
+    &step_preserve,
+    &step_reuse_tested,
+    &step_spread_loads,
 
     /* The papers' transformations that LLVM lacks. */
     &step_assertions,

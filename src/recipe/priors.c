@@ -92,6 +92,8 @@ const char PRIOR_TEMPLATES[] =
 
 const char PRIOR_DEAR_OUTLINING[] = "knobs outliner-benefit-threshold=24\nmodule outline";
 
+const char PRIOR_LAST_STEP[] = "preserve";
+
 const Prior PRIOR_UNITS[] = {
     {ANY, PREPARE "inline-plain<inline-call-penalty=0>" TIDY THREADING},
     {ANY, PREPARE "inline<inline-call-penalty=0;bonus-inst-threshold=0>" TIDY FOLDING},
@@ -166,6 +168,7 @@ const PriorEdit PRIOR_EDITS[] = {
     {PART_FUNCTIONS, ANY, ZONE_AFTER, "jump-threading<jump-threading-across-loop-headers=true>"},
     {PART_FUNCTIONS, ANY, ZONE_AFTER, "share"},
     {PART_FUNCTIONS, X86, ZONE_AFTER, "unselect<invert>"},
+    {PART_FUNCTIONS, ANY, ZONE_AFTER, "reuse-tested"},
     {PART_FUNCTIONS, ANY, ZONE_AFTER, "arrange<order=before-successor>"},
     {PART_FUNCTIONS, ANY, ZONE_AFTER, "merge-tails<least=1>"},
     {PART_FUNCTIONS, ANY, ZONE_AFTER, "sink"},
@@ -189,6 +192,7 @@ const PriorEdit PRIOR_EDITS[] = {
     {PART_FUNCTIONS, ANY, ZONE_AFTER, "share<rank=2>"},
     {PART_FUNCTIONS, ANY, ZONE_AFTER, "weigh"},
     {PART_FUNCTIONS, ANY, ZONE_AFTER, "recompute"},
+    {PART_FUNCTIONS, ANY, ZONE_AFTER, "spread-loads"},
     {PART_FUNCTIONS, ANY, ZONE_AFTER, "weigh<favour=last>"},
     {PART_FUNCTIONS, ANY, ZONE_BEFORE,
      "consthoist<consthoist-with-block-frequency=false;consthoist-gep=true>"},

@@ -21,7 +21,8 @@ typedef struct {
 extern const Prior PRIOR_KNOBS[];         /* The first that applies goes with every start. */
 extern const Prior PRIOR_UNITS[];         /* Recipes without knobs. */
 extern const char PRIOR_TEMPLATES[];      /* A whole recipe, for C++. */
-extern const char PRIOR_DEAR_OUTLINING[]; /* A knob and a step, for starts_price_functions. */
+extern const char PRIOR_DEAR_OUTLINING[]; /* A knob and a step, for starts_fit. */
+extern const char PRIOR_LAST_STEP[];      /* Of every start's module steps, likewise. */
 extern const Prior PRIOR_COUNTED_UNITS[]; /* Recipes without knobs, for fewer operations. */
 extern const Prior PRIOR_FUNCTIONS[];     /* Steps that complement each other. */
 extern const Prior PRIOR_STRINGS[];       /* Likewise, in the classic pool's letters. */

@@ -38,9 +38,7 @@ void starts_confine(Recipe *recipe, const Pool *pool, const Target *target) {
     }
 }
 
-void starts_price_functions(Recipe *recipe, const Target *target) {
-    if (!target->has_unwind_records)
-        return;
+static void price_functions(Recipe *recipe) {
     g_autoptr(Recipe) dearer = parse(PRIOR_DEAR_OUTLINING, "");
     const Gene *knob = dearer->parts[PART_KNOBS].genes, *step = dearer->parts[PART_MODULE].genes;
     knobs_set(&recipe->parts[PART_KNOBS], knob->kind, knob->values[0]);
@@ -48,6 +46,15 @@ void starts_price_functions(Recipe *recipe, const Target *target) {
     for (unsigned i = 0; i < steps->length; i++)
         if (steps->genes[i].kind == step->kind)
             steps->genes[i] = *step;
+}
+
+void starts_fit(Recipe *recipe, const Target *target) {
+    if (target->has_unwind_records)
+        price_functions(recipe);
+    Sequence *steps = &recipe->parts[PART_MODULE];
+    Gene last = parse_steps(PRIOR_LAST_STEP).genes[0];
+    if (sequence_find(steps, last.kind) < 0 && steps->length < SEQUENCE_CAPACITY)
+        sequence_insert(steps, steps->length, last);
 }
 
 static Sequence starting_knobs(const Pool *pool, const Target *target) {

@@ -42,9 +42,10 @@ GPtrArray *starts_for_function(const Target *target);
 /* Removes the steps and knobs that the pool lacks. */
 void starts_confine(Recipe *recipe, const Pool *pool, const Target *target);
 
-/* Starts are learnt where a function costs only its code. Where it also costs an unwind record,
- * this leaves only the outlining that pays for one. */
-void starts_price_functions(Recipe *recipe, const Target *target);
+/* Completes a unit's start for size; confine it afterwards. Starts are learnt where a function
+ * costs only its code. Where it also costs an unwind record, only the outlining that pays for one
+ * is left. */
+void starts_fit(Recipe *recipe, const Target *target);
 
 /* Of a step; see Zone. */
 bool starts_is_pivot(unsigned kind);

@@ -33,7 +33,7 @@ GPtrArray *hunt_starts(const Hunt *hunt, const Unit *unit, const Slice *slice) {
         g_ptr_array_insert(starts, 0, starts_for_templates());
     for (unsigned i = 0; i < starts->len; i++) {
         if (is_for_bytes)
-            starts_price_functions(starts->pdata[i], target);
+            starts_fit(starts->pdata[i], target);
         if (is_learnt || is_for_bytes)
             starts_confine(starts->pdata[i], &hunt->bounds->pool, target);
         constraints_enforce(&hunt->bounds->rules, starts->pdata[i]);
