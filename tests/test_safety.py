@@ -33,6 +33,12 @@ def test_memory_may_change_its_type(tmp_path):
     assert run("qemu-aarch64 ./a.out", tmp_path, status=None).returncode == 0
 
 
+def test_a_files_own_operator_new_may_use_its_variables(tmp_path):
+    (tmp_path / "recipe").write_text("module stock")
+    run(["hone-c++", "-fhone=recipe:recipe", "-O2", PROGRAMS / "own_new.cpp"], tmp_path)
+    assert run("./a.out", tmp_path, status=None).returncode == 0
+
+
 def test_a_slice_of_the_campaign():
     report = run([sys.executable, ROOT / "bench" / "campaign.py", "--suites", "csmith",
                   "--rounds=1", "--scale=0.1", "-j1"]).stdout

@@ -150,6 +150,7 @@ bool route_run_leg(const Route *route, unsigned leg, LLVMModuleRef module, GErro
         hints_apply(route->recipe->hints, module, machine_target(route->machine));
         sites_mark(module, route->recipe);
         spare_functions(route->recipe, module);
+        guard_allocators(module);
         return machine_run(route->machine, module, (Pipeline){OPENING}, error);
     case LEG_STEP:
         return step_run(route->machine, module, route->genes[leg], error);

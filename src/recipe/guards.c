@@ -77,3 +77,15 @@ void guard_outlining(LLVMModuleRef module, const Target *target) {
              (target->family == FAMILY_X86 && (has_landing_pads || is_at_risk_on_x86(function)))))
             attribute_set(function, "nooutline", "");
 }
+
+void guard_allocators(LLVMModuleRef module) {
+    FOR_EACH_FUNCTION (function, module) {
+        if (LLVMIsDeclaration(function) || !attribute_has(function, "nobuiltin"))
+            continue;
+        FOR_EACH_USE (use, function) {
+            LLVMValueRef call = LLVMGetUser(use);
+            if (LLVMIsACallInst(call) || LLVMIsAInvokeInst(call))
+                LLVMRemoveCallSiteEnumAttribute(call, FUNCTION_INDEX, attribute_kind("builtin"));
+        }
+    }
+}

@@ -15,3 +15,7 @@ void recipe_keep_bounds(Recipe *recipe);
 /* Forbids outlining wherever the x86 outliner would break a promise: it ignores sections, branch
  * landing pads and return thunks. */
 void guard_outlining(LLVMModuleRef module, const Target *target);
+
+/* LLVM takes `new` to touch none of the program's variables. Where the unit defines its own, clang
+ * usually hides that by inlining it. This makes the calls ordinary ones, whatever is inlined. */
+void guard_allocators(LLVMModuleRef module);
