@@ -15,6 +15,7 @@ bool hazards_find(const Job *job, const char *bitcode, const Recipe *recipe, Haz
     if (!module)
         return false;
     *hazards = (Hazards){guard_finds_bounds(machine, module)};
+    hazards->has_allocators = guard_allocators(module);
     Route route = route_plan(machine, recipe, ROUTE_TO_FUNCTIONS);
     for (unsigned leg = 0; leg < route.length; leg++)
         if (!route_run_leg(&route, leg, module, NULL))

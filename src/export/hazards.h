@@ -7,6 +7,7 @@
 
 typedef struct {
     bool has_bounds;      /* See guard_finds_bounds. */
+    bool has_allocators;  /* See guard_allocators. */
     bool has_tail_calls;  /* See tail_calls.h. */
     bool limits_outliner; /* See guard_outlining. */
 } Hazards;

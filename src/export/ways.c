@@ -98,7 +98,7 @@ static Way search_flags(const Bench *bench, const Recipe *recipe) {
     g_autofree char *own = list_step_options(recipe, target);
     g_autofree char *all = g_strjoin(" ", PRIOR_SIZE_OPTIONS, own, NULL);
     sweep(bench, &way, &way.back_options, knobs);
-    if (!bench->hazards.has_bounds)
+    if (!bench->hazards.has_bounds && !bench->hazards.has_allocators)
         sweep(bench, &way, &way.back_options, all);
     if (way.score >= (Score)bench->plain->size) {
         g_ptr_array_set_size(way.back_options, 0);
@@ -165,6 +165,7 @@ void ways_search(const Unit *unit, const Recipe *recipe, bool tries_opt, Export 
     export->is_remeasured = true;
     export->baseline = (Score)plain->size;
     export->flags = search_flags(&bench, recipe);
-    if (tries_opt && !job->is_fortran && !bench.hazards.has_tail_calls)
+    if (tries_opt && !job->is_fortran && !bench.hazards.has_tail_calls &&
+        !bench.hazards.has_allocators)
         export->opt = search_opt(&bench, recipe);
 }

@@ -78,14 +78,17 @@ void guard_outlining(LLVMModuleRef module, const Target *target) {
             attribute_set(function, "nooutline", "");
 }
 
-void guard_allocators(LLVMModuleRef module) {
+bool guard_allocators(LLVMModuleRef module) {
+    bool found = false;
     FOR_EACH_FUNCTION (function, module) {
         if (LLVMIsDeclaration(function) || !attribute_has(function, "nobuiltin"))
             continue;
+        found = true;
         FOR_EACH_USE (use, function) {
             LLVMValueRef call = LLVMGetUser(use);
             if (LLVMIsACallInst(call) || LLVMIsAInvokeInst(call))
                 LLVMRemoveCallSiteEnumAttribute(call, FUNCTION_INDEX, attribute_kind("builtin"));
         }
     }
+    return found;
 }

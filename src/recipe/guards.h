@@ -17,5 +17,6 @@ void recipe_keep_bounds(Recipe *recipe);
 void guard_outlining(LLVMModuleRef module, const Target *target);
 
 /* LLVM takes `new` to touch none of the program's variables. Where the unit defines its own, clang
- * usually hides that by inlining it. This makes the calls ordinary ones, whatever is inlined. */
-void guard_allocators(LLVMModuleRef module);
+ * usually hides that by inlining it. This makes the calls ordinary ones, whatever is inlined. False
+ * if the unit defines none. */
+bool guard_allocators(LLVMModuleRef module);
