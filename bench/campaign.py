@@ -7,6 +7,7 @@ import argparse
 import json
 import os
 import random
+import re
 import shlex
 import shutil
 import subprocess
@@ -34,6 +35,7 @@ ROUNDS = 10
 TUNED_SHARE = 0.25
 TUNING_PROBES = 60
 SLOWDOWN = 20
+COMPLAINT = re.compile(rb"^hone\S*: ", re.MULTILINE)
 
 LEVELS = ["-Oz", "-Oz", "-Oz -g", "-Os", "-O2", "-O3 -g"]
 FORTRAN_LEVELS = ["-O1", "-O2", "-O3 -g"]
@@ -63,7 +65,7 @@ class Trial:
         run = f"{TARGETS[self.target].emulator} ./program {self.case.command}"
         (self.folder / "program").unlink(missing_ok=True)
         built = subprocess.run(build, cwd=self.folder, capture_output=True)
-        if built.returncode != 0 or b"hone" in built.stderr.replace(bytes(ROOT), b""):
+        if built.returncode != 0 or COMPLAINT.search(built.stderr):
             return None
         done = subprocess.run(["timeout", "-s", "KILL", str(seconds), "sh", "-c", run],
                               cwd=self.folder, capture_output=True, stdin=subprocess.DEVNULL)
