@@ -103,3 +103,13 @@ def test_a_recipe_brings_no_new_library_call(project):
     project.tune("--probes", "200", command=["hone-cc", "-Oz", "-c", "z.c"])
     assert set(project.run("llvm-nm -uj z.o").stdout.split()) <= baseline
     assert "dead" not in baseline
+
+
+def test_jump_threading_lets_a_countdown_end(tmp_path):
+    (tmp_path / "recipe").write_text(
+        "functions simplify jump-threading<jump-threading-across-loop-headers=true>")
+    (tmp_path / "a.c").write_text(
+        "#include <stdlib.h>\nvoid down(int n, int m) { if (m == 0) exit(0); "
+        "else if (n != 0) abort(); else down(n++, m - 1); }\nint main(void) { down(0, 4); }\n")
+    run("hone-cc -fhone=recipe:recipe -Oz -std=gnu89 -fwrapv a.c", tmp_path)
+    assert run("timeout 5 ./a.out", tmp_path, status=None).returncode == 0

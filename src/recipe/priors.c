@@ -14,7 +14,7 @@
     "switch-range-to-icmp;sink-common-insts;no-simplify-cond-branch;"                              \
     "simplifycfg-branch-fold-threshold=0> gvn merge-tails "                                        \
     "aggressive-instcombine sccp tailcallelim reassociate loop-rotate break-crit-edges "           \
-    "gvn-hoist instcombine jump-threading<jump-threading-across-loop-headers=true> "               \
+    "gvn-hoist instcombine jump-threading "                                                        \
     "correlated-propagation dse speculative-execution jump-threading loop-rotate "                 \
     "merge-tails consthoist codegenprepare rebase<least=14>"
 #define FOLDING                                                                                    \
@@ -165,7 +165,7 @@ const PriorEdit PRIOR_EDITS[] = {
     {PART_MODULE, ANY, ZONE_AFTER, "mergefunc"},
     {PART_FUNCTIONS, ANY, ZONE_AFTER, "share<callees>"},
     {PART_FUNCTIONS, ANY, ZONE_AFTER, "confine"},
-    {PART_FUNCTIONS, ANY, ZONE_AFTER, "jump-threading<jump-threading-across-loop-headers=true>"},
+    {PART_FUNCTIONS, ANY, ZONE_AFTER, "jump-threading"},
     {PART_FUNCTIONS, ANY, ZONE_AFTER, "share"},
     {PART_FUNCTIONS, X86, ZONE_AFTER, "unselect<invert>"},
     {PART_FUNCTIONS, ANY, ZONE_AFTER, "reuse-tested"},
