@@ -72,7 +72,7 @@ void belief_fit(const GArray *rows, Fold fold, CueWeights *weights) {
     g_autofree double *expected = g_new(double, rows->len);
     Fit fit = {(const Row *)rows->data, expected};
     double gain = 0, cost = 0;
-    FOR_EACH_ROW(row, rows) {
+    FOR_EACH_ROW (row, rows) {
         if (!fold_trains(fold, row->project))
             continue;
         unsigned at = (unsigned)(row - fit.rows);

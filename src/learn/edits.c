@@ -73,7 +73,7 @@ static json_t *accuracy(const Fitting *fitting, double (*rate)(const Lore *, con
     for (Fold fold = {0}; fold.held < corpus_folds(fitting->corpus); fold.held++) {
         const Lore *lore = &fitting->experts[fold.held]->lores[fitting->part];
         g_autoptr(GArray) verdicts = g_array_new(false, false, sizeof(Verdict));
-        FOR_EACH_ROW(row, fitting->corpus->rows[fitting->part]) {
+        FOR_EACH_ROW (row, fitting->corpus->rows[fitting->part]) {
             if (!fold_trains(fold, row->project))
                 g_array_append_vals(verdicts, &(Verdict){rate(lore, &row->edit), row->gain > 0}, 1);
         }
@@ -84,7 +84,7 @@ static json_t *accuracy(const Fitting *fitting, double (*rate)(const Lore *, con
 
 static json_t *describe_pruning(const Fitting *fitting) {
     double tries[2] = {0}, gains[2] = {0};
-    FOR_EACH_ROW(row, fitting->corpus->rows[fitting->part]) {
+    FOR_EACH_ROW (row, fitting->corpus->rows[fitting->part]) {
         const Lore *lore = &fitting->experts[row->project % FOLDS]->lores[fitting->part];
         const Leaf *leaf = lore_find_leaf(lore, &row->edit);
         tries[leaf && leaf->is_futile]++;
@@ -139,7 +139,7 @@ json_t *edits_learn(Crew *crew, const Corpus *corpus, Expert *const *experts) {
     for (Part part = 0; part < PART_COUNT; part++) {
         const GArray *rows = corpus->rows[part];
         unsigned gains = 0;
-        FOR_EACH_ROW(row, rows) {
+        FOR_EACH_ROW (row, rows) {
             gains += row->gain > 0;
         }
         if (gains < LEAST_GAINS)

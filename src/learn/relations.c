@@ -26,14 +26,14 @@ static bool shows(const Row *row, bool undoes) {
 
 static Table *tabulate(const GArray *rows, Fold fold, bool is_training) {
     double tries[BLANK][PLACE_COUNT] = {0}, shown[2][BLANK][PLACE_COUNT] = {0};
-    FOR_EACH_ROW(row, rows) {
+    FOR_EACH_ROW (row, rows) {
         for (unsigned undoes = 0; counts(row, fold, is_training) && undoes < 2; undoes++) {
             tries[row->edit.kind][row->edit.values[ASPECT_PLACE]] += undoes;
             shown[undoes][row->edit.kind][row->edit.values[ASPECT_PLACE]] += shows(row, undoes);
         }
     }
     Table *table = g_new0(Table, 1);
-    FOR_EACH_ROW(row, rows) {
+    FOR_EACH_ROW (row, rows) {
         const Edit *edit = &row->edit;
         for (unsigned undoes = 0; counts(row, fold, is_training) && undoes < 2; undoes++) {
             unsigned place = edit->values[ASPECT_PLACE];

@@ -24,7 +24,7 @@ static void stay_quiet(const char *text) {
 /* As many that gained as did not, by turns. */
 static GPtrArray *draw_examples(const GArray *rows, Fold fold) {
     g_autoptr(GPtrArray) good = g_ptr_array_new(), bad = g_ptr_array_new();
-    FOR_EACH_ROW(row, rows) {
+    FOR_EACH_ROW (row, rows) {
         if (fold_trains(fold, row->project))
             g_ptr_array_add(row->gain > 0 ? good : bad, (Row *)row);
     }

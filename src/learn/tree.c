@@ -76,7 +76,7 @@ static void grow(Leaf leaf, const GPtrArray *candidates, double chance, GArray *
 void tree_fit(const GArray *rows, Fold fold, GArray *leaves) {
     GPtrArray *branches[BLANK][ACTION_REWRITE] = {0};
     Tally all = {0};
-    FOR_EACH_ROW(row, rows) {
+    FOR_EACH_ROW (row, rows) {
         if (!fold_trains(fold, row->project) || row->edit.action == ACTION_REWRITE)
             continue;
         GPtrArray **branch = &branches[row->edit.kind][row->edit.action];
