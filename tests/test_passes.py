@@ -147,8 +147,8 @@ def test_nothing_is_outlined_from_a_function_with_matrix_state(tmp_path):
     calls = "g(1, 2); g(3, 4); g(9, 1); g(4, 4); g(8, 1); g(3, 3);"
     text = 'void g(int, int) __arm_inout("za");' + "".join(
         f'__arm_new("za") void f{i}(void) {{ g({i}, 0); {calls} }}' for i in range(2))
-    assert "@outlined" not in applied("module outline<least=3>", text,
-                                      ["--target=aarch64-linux-gnu", "-march=armv9-a+sme"], tmp_path)
+    flags = ["--target=aarch64-linux-gnu", "-march=armv9-a+sme"]
+    assert "@outlined" not in applied("module outline<least=3>", text, flags, tmp_path)
 
 
 def test_the_regular_end_of_a_long_irregular_repeat_is_rolled(tmp_path):

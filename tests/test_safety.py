@@ -1,5 +1,6 @@
 """No recipe of the default pool may change what a program or its flags mean."""
 
+import json
 import re
 import sys
 
@@ -105,11 +106,14 @@ def test_a_recipe_brings_no_new_library_call(project):
     assert "dead" not in baseline
 
 
-def test_jump_threading_lets_a_countdown_end(tmp_path):
-    (tmp_path / "recipe").write_text(
-        "functions simplify jump-threading<jump-threading-across-loop-headers=true>")
+def test_no_option_of_jump_threading_makes_a_countdown_endless(tmp_path):
+    """Threading across loop headers does."""
     (tmp_path / "a.c").write_text(
         "#include <stdlib.h>\nvoid down(int n, int m) { if (m == 0) exit(0); "
         "else if (n != 0) abort(); else down(n++, m - 1); }\nint main(void) { down(0, 4); }\n")
-    run("hone-cc -fhone=recipe:recipe -Oz -std=gnu89 -fwrapv a.c", tmp_path)
-    assert run("timeout 5 ./a.out", tmp_path, status=None).returncode == 0
+    options = next(step["parameters"] for step in json.loads(run("hone list passes --json").stdout)
+                   if step["name"] == "jump-threading")
+    for name, values in options.items():
+        (tmp_path / "recipe").write_text(f"functions simplify jump-threading<{name}={values[-1]}>")
+        run("hone-cc -fhone=recipe:recipe -Oz -fwrapv a.c", tmp_path)
+        assert run("timeout 5 ./a.out", tmp_path, status=None).returncode == 0, name

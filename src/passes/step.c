@@ -2,9 +2,6 @@
  * carries over and a search sees exactly what a replay will. */
 #include "passes/step.h"
 
-/* It can turn a countdown into an endless loop. Recipes may still name it, to no effect. */
-static const char IDLE_OPTION[] = "jump-threading-across-loop-headers";
-
 bool step_applies(const Step *step, const Target *target) {
     return (!step->families || (step->families & target->family)) &&
            (step->need != NEEDS_UNROLLING || target->unroll_loops) &&
@@ -56,8 +53,7 @@ static GString *options_of(const Gene *gene) {
     const Step *step = step_at(gene->kind);
     GString *options = g_string_new(step->options);
     for (unsigned i = 0; i < GENE_PARAMETERS; i++)
-        if (gene->values[i] && step->parameters[i].is_option &&
-            !g_str_equal(step->parameters[i].name, IDLE_OPTION))
+        if (gene->values[i] && step->parameters[i].is_option)
             parameter_write(&step->parameters[i], gene->values[i], g_string_append(options, " -"));
     return options;
 }

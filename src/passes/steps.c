@@ -75,7 +75,6 @@ static const Step *const STEPS[] = {
     STEP("instsimplify", "Folds instructions to existing values", {1, 1, 1}),
     STEP("jump-threading", "Jumps past branches whose outcome is known", {1, 12, 18},
          .parameters = {OPTION("jump-threading-threshold", "0 2 12"),
-                        OPTION("jump-threading-across-loop-headers", "true"),
                         OPTION("jump-threading-phi-threshold", "0")}),
     STEP("mem2reg", "Puts scalar variables in registers", {1, 1, 0}),
     STEP("memcpyopt", "Merges and removes copies and fills", {0, 3, 2}),
