@@ -59,7 +59,8 @@ char *lock_format(Lock *lock);
 /* Adds a copy. */
 void lock_add(Lock *lock, const Entry *entry);
 
-/* The entry for our LLVM with this source and target whose flags and code agree best, or NULL. */
+/* The entry for our LLVM with this source and target that agrees in its code, or failing that
+ * in its flags, or else any. NULL if there is none. */
 const Entry *lock_find(const Lock *lock, const Identity *identity);
 
 Identity identity_copy(const Identity *identity);

@@ -131,7 +131,8 @@ TEST(the_closest_entry_is_found_but_never_across_targets) {
     lock_add(lock, &(Entry){{"a.c", "pie", 2, 20}, "size", .recipe = "second"});
     lock_add(lock, &(Entry){{"a.c", "pie", 2, 30}, "size", .recipe = "third"});
     assert_string_equal(lock_find(lock, &(Identity){"a.c", "pie", 2, 30})->recipe, "third");
-    assert_string_equal(lock_find(lock, &(Identity){"a.c", "pie", 2, 10})->recipe, "second");
+    assert_string_equal(lock_find(lock, &(Identity){"a.c", "pie", 2, 10})->recipe, "first");
+    assert_string_equal(lock_find(lock, &(Identity){"a.c", "pie", 2, 40})->recipe, "second");
     assert_string_equal(lock_find(lock, &(Identity){"a.c", "pie", 7, 30})->recipe, "third");
     assert_null(lock_find(lock, &(Identity){"a.c", "pic", 1, 10}));
     assert_null(lock_find(lock, &(Identity){"b.c", "pie", 1, 10}));
