@@ -69,7 +69,6 @@ add_library(resident MODULE src/entry/resident.c)
 set_target_properties(resident PROPERTIES OUTPUT_NAME hone
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 target_link_libraries(resident PRIVATE cli driver engine)
-target_compile_definitions(driver PRIVATE HONE_RESIDENT="$<TARGET_FILE_NAME:resident>")
 
 if(HONE_SANITIZE)
   # The sanitizers need a process of their own, with their own allocator.

@@ -1,5 +1,6 @@
 """Given the same arguments, a driver and clang leave the same files, diagnostics and status."""
 
+import json
 import os
 import re
 import shutil
@@ -128,8 +129,9 @@ def test_diagnostics_are_coloured_as_clangs_are(tmp_path):
 def test_dependency_files_name_the_lock(tuned):
     tuned.write("new.c", "int n;\n")
     tuned.run("hone-cc -Oz -MMD -c new.c")
-    lock = str(tuned.lock).replace(" ", "\\ ")
-    assert tuned.read("new.d").decode() == f"new.o: new.c \\\n  {lock}\n{lock}:\n"
+    assert tuned.read("new.d") == b"new.o: new.c \\\n  hone.lock\nhone.lock:\n"
+    tuned.run('hone-cc -Oz -MMD -c "$PWD/new.c"')
+    assert str(tuned.lock).replace(" ", "\\ ") + ":" in tuned.read("new.d").decode()
     tuned.run("make clean && make CC=hone-cc && make -q")
     os.utime(tuned.lock, (2e9, 2e9))
     tuned.run("make -q", status=1)
@@ -182,3 +184,23 @@ def test_a_signal_leaves_nothing_behind(tmp_path):
         driver.terminate()
         assert driver.wait() == -signal.SIGTERM
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["a.c", "slow.h", "tmp"]
+
+
+def test_a_triple_in_the_compilers_name_is_kept(tmp_path):
+    (tmp_path / "aarch64-linux-gnu-clang").symlink_to(CLANG)
+    (tmp_path / "a.c").write_text("int f(int x) { return x + 1; }\n")
+    run("hone-cc ./aarch64-linux-gnu-clang -fhone=random:1 -Os -c a.c", tmp_path)
+    assert "AArch64" in run("llvm-readelf -h a.o", tmp_path).stdout
+    (tmp_path / "compile_commands.json").write_text(json.dumps(
+        [{"directory": ".", "command": "arm-none-eabi-gcc -mcpu=cortex-m4 -Os -c a.c"}]))
+    summary = json.loads(run("hone tune --for size --probes 2 --json -p .", tmp_path).stdout)
+    assert summary["files"][0]["target"].startswith("thumbv7em")
+
+
+@pytest.mark.parametrize("command", [
+    "{} 2>&-", "env --ignore-signal=CHLD {}", "LD_PRELOAD=libm.so.6 {}"])
+def test_a_replay_in_odd_surroundings(tuned, command):
+    tuned.run(command.format("hone-cc -Oz -c extra.c -o again.o"))
+    assert tuned.read("again.o") == tuned.read("extra.o")
+    tuned.write("extra.c", "int half(")
+    tuned.run(command.format("hone-cc -Oz -c extra.c"), status=1)

@@ -92,6 +92,14 @@ def test_it_says_what_is_amiss(project, arguments, complaint):
     assert (project.root / "mixed.c").exists()
 
 
+def test_a_second_fault_leaves_the_users_notes(project):
+    fault = planted("crash reassociate tally")
+    isolate(project, "functions reassociate", env=fault)
+    project.write("hone-fault/notes", "mine")
+    isolate(project, "functions reassociate", env=fault)
+    assert project.read("hone-fault/notes") == b"mine"
+
+
 def test_tuning_files_the_fault_and_ships_the_rest(project):
     """The check takes outlined code in extra.o for a miscompile."""
     project.write("extra.c", "".join(

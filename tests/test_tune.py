@@ -83,7 +83,9 @@ def test_after_an_edit_replay_is_right_and_no_worse(tuned):
     assert tuned.size("extra.o") <= plain_size(tuned, "extra.c")
 
 
-def test_a_recipe_that_loses_after_an_edit_is_not_shipped(tuned):
+@pytest.mark.parametrize("goal", ["size", "size;stack=2x"])
+def test_a_recipe_that_loses_after_an_edit_is_not_shipped(tuned, goal):
+    tuned.edit("hone.lock", "objective size", f"objective {goal}")
     tuned.lock.write_text(re.sub(r"  (module|functions) .*", r"  \1", tuned.lock.read_text()))
     tuned.edit("extra.c", "limit / 3", "limit / 5")
     tuned.run("make CC=hone-cc")
@@ -249,3 +251,24 @@ def test_a_macro_with_the_time_in_it_changes_nothing(project):
 def test_files_that_time_does_not_reach_still_gain(project):
     result = project.tune("--budget=0.01s")
     assert result["probes"] == 0 and result["total"]["saved_percent"] > 3
+
+
+@pytest.mark.parametrize("check", [
+    "mkdir out", "test -e once || { touch once; echo 'int half(' >>extra.c; }"])
+def test_a_failure_that_is_no_recipes_leaves_the_lock_alone(tuned, check):
+    lock = tuned.read("hone.lock")
+    assert "lock is unchanged" in tuned.try_tune("--probes=3", "--check", check, status=1).stderr
+    assert tuned.read("hone.lock") == lock
+
+
+def test_only_libtools_own_files_are_removed(project):
+    project.write("extra.lo", "notes")
+    project.tune("--probes=2")
+    assert project.read("extra.lo") == b"notes"
+
+
+def test_a_file_without_a_recipe_is_not_new_in_a_fresh_checkout(project):
+    project.write("extra.c", "const int nothing_to_gain = 1;")
+    project.tune("--probes=3")
+    project.run("rm -r .hone && make clean")
+    assert project.tune("--probes=40")["probes"] > 10

@@ -118,3 +118,18 @@ def test_operations_are_counted_in_the_whole_program(project):
     use_lto(project, archive=WHOLE)
     result = project.tune("--run=./app", "--probes=40", "--check=make test", objective="ops")
     assert result["total"]["tuned"] < result["total"]["baseline"]
+
+
+def test_excluded_libraries_stay_private(project):
+    project.write("api.c", "void reset(void *, int); void api(void *t) { reset(t, 3); }")
+    project.run("clang -Os -fPIC -c api.c && clang -Os -fPIC -flto -c extra.c && "
+                "llvm-ar rcs libx.a extra.o && "
+                "hone-cc -fhone=random:1 -Os -flto -shared api.o libx.a -Wl,--exclude-libs,ALL")
+    assert project.run("llvm-nm -DUj a.out").stdout.split() == ["api"]
+
+
+def test_only_the_link_that_ships_prints(project):
+    use_lto(project, link="-Wl,--print-map")
+    project.tune("--probes=2")
+    project.edit("extra.c", "limit / 3", "limit / 5")
+    assert project.run("make CC=hone-cc").stdout.count("Memory Configuration") == 1

@@ -80,8 +80,8 @@ bool shipment_add_project(Shipment *shipment, const Words *left_out, GError **er
 static bool pack(const Shipment *shipment, GError **error) {
     g_autofree char *executables = path_of_executables();
     g_autoptr(Words) argv = words_new();
-    words_add_all(argv,
-                  WORDS("tar", "-cf", PARCEL, "given", "-C", executables, "hone", HONE_RESIDENT));
+    words_add_all(
+        argv, WORDS("tar", "-cf", PARCEL, "given", "-C", executables, "hone", RESIDENT_LIBRARY));
     for (const Driver *driver = DRIVERS; driver->name; driver++)
         words_add(argv, driver->name);
     return run(&(Command){words_of(argv), shipment->folder, .detached = true}, error);

@@ -33,6 +33,9 @@ Drive compile_once(const Compile *compile, GError **error);
 
 Drive compile_plain(const Compile *compile, GError **error);
 
+/* The same, but a link leaves the objects that it compiled in this folder, if it is not NULL. */
+Drive compile_plain_into(const Compile *compile, const char *objects, GError **error);
+
 bool compile_front_end(const Compile *compile, const char *bitcode, GString *diagnostics,
                        GError **error);
 

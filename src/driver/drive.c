@@ -126,8 +126,10 @@ static Drive run_plan(const Call *call, const Plan *plan, const char *scratch, G
 
 Drive drive(const Call *call, GError **error) {
     g_autoptr(Scratch) scratch = scratch_new(error);
-    if (!scratch)
+    if (!scratch) {
+        g_prefix_error(error, "TMPDIR is not usable: ");
         return DRIVE_FAILED;
+    }
     g_autoptr(GError) failure = NULL;
     g_autoptr(Plan) plan =
         plan_ask(call->clang, words_of(call->arguments->forward), scratch, &failure);

@@ -18,10 +18,6 @@
 
 enum { EXIT_USAGE = 2 };
 
-static const char COMPILER_NAME[] =
-    "(^|[/"
-    "-])(cc|c\\+\\+|gcc|g\\+\\+|clang|clang\\+\\+|gfortran|flang|flang-new|f77|f95)(-[0-9.]+)?$";
-
 static int complain(const GError *error) {
     interrupt_reraise();
     (void)fprintf(stderr, "%s: error: %s\n", g_get_prgname(), error->message);
@@ -48,8 +44,7 @@ static int become(const char *program, const char *const *arguments) {
 
 /* As a launcher (CMAKE_C_COMPILER_LAUNCHER), our first argument is the compiler. NULL if not. */
 static char *find_launched(const char *first) {
-    return first && *first != '-' && !g_str_has_suffix(first, ".cc") &&
-                   g_regex_match_simple(COMPILER_NAME, first, G_REGEX_RAW, 0)
+    return first && *first != '-' && !g_str_has_suffix(first, ".cc") && compiler_is_named(first)
                ? g_find_program_in_path(first)
                : NULL;
 }
@@ -107,7 +102,7 @@ static int run(Call *call, const char *const *argv, const char *preloads) {
         return ccache_answer(call, &status, &error) ? status : complain(error);
     bool sanitizes = call->phase && g_str_has_prefix(call->phase, PHASE_SANITIZE);
     Drive result = handover || sanitizes ? DRIVE_HAND_OVER : drive_consider(call, &error);
-    if (result == DRIVE_DONE && preloads)
+    if (result == DRIVE_DONE && preloads && residence_is_free())
         return residence_prepare(preloads, &error) ? execute(CLANG_C, argv) : complain(error);
     note_image(call);
     if (sanitizes)
@@ -130,7 +125,10 @@ int driver_main(char **argv, const char *preloads) {
     g_autofree char *name = g_path_get_basename(launched ? *typed++ : own_name);
     g_set_prgname(own_name);
 
-    g_autoptr(Arguments) arguments = arguments_parse(typed);
+    g_autoptr(Words) meant = words_new();
+    words_add_all(meant, typed);
+    compiler_add_target(name, meant);
+    g_autoptr(Arguments) arguments = arguments_parse(words_of(meant));
     g_autofree char *directory = realpath(".", NULL);
     Call call = {.clang = driver_like(name)->compiler,
                  .arguments = arguments,

@@ -7,33 +7,6 @@
 #include "support/process.h"
 #include "toolchain/reasons.h"
 
-Drive drive_after(GError *failure, GError **error) {
-    if (!g_error_matches(failure, HONE_ERROR, ERROR_INTERRUPTED))
-        return DRIVE_HAND_OVER;
-    g_propagate_error(error, g_error_copy(failure));
-    return DRIVE_FAILED;
-}
-
-/* A link leaves the objects that it compiled in the folder `objects`, if that is not NULL. */
-static Drive run_plainly(const Compile *compile, const char *objects, GError **error) {
-    g_autoptr(GError) failure = NULL;
-    return (compile->linker
-                ? linker_run(compile->linker, objects, compile->diagnostics, &failure)
-                : stage_run(words_of(compile->job->argv), NULL, compile->diagnostics, &failure))
-               ? DRIVE_DONE
-               : drive_after(failure, error);
-}
-
-Drive compile_plain(const Compile *compile, GError **error) {
-    return run_plainly(compile, NULL, error);
-}
-
-bool compile_front_end(const Compile *compile, const char *bitcode, GString *diagnostics,
-                       GError **error) {
-    return compile->linker ? whole_front_end(compile, bitcode, error)
-                           : stage_front_end(compile->job, bitcode, diagnostics, error);
-}
-
 static bool keep_object(const Compile *compile, const char *objects) {
     const Job *job = compile->job;
     BackEnd assembled = {.stem = compile->stem};
@@ -50,7 +23,7 @@ Drive compile_capture(const Compile *compile, const char *journal, const char *b
     const Call *call = compile->call;
     g_autofree char *objects = bitcode ? g_strconcat(bitcode, BASELINE_SUFFIX, NULL) : NULL;
     double before = clock_cpu();
-    Drive drive = run_plainly(compile, objects, error);
+    Drive drive = compile_plain_into(compile, objects, error);
     double seconds = call->loading + clock_cpu() - before;
     if (drive != DRIVE_DONE)
         return drive;
@@ -80,7 +53,7 @@ Drive compile_record(const Compile *compile, GError **error) {
 /* Nothing reads the source, but the build may expect the file that lists its headers. */
 static bool ensure_dependency_file(const Job *job, GError **error) {
     const char *path = job->dependency_file;
-    return !path || g_str_equal(path, "-") || g_file_test(path, G_FILE_TEST_EXISTS) ||
+    return !path || g_file_test(path, G_FILE_TEST_EXISTS) ||
            g_file_set_contents(path, "", 0, error);
 }
 

@@ -126,7 +126,7 @@ static Drive compile_offhand(const Compile *compile, GError **error) {
     lock = lock ? lock : g_build_filename(compile->call->directory, LOCK_NAME, NULL);
     g_autoptr(GError) failure = NULL;
     g_autoptr(Words) answer = ask_hone(compile, (Origin){lock, ""}, bitcode, &failure);
-    /* The link says again what it has to say. */
+    /* The plain compile has given the diagnostics. */
     g_autoptr(GString) repeated = g_string_new(NULL);
     Compile quiet = *compile;
     quiet.diagnostics = repeated;
@@ -191,7 +191,11 @@ Drive compile_replay(const Compile *compile, GError **error) {
     Drive drive =
         is_plain ? compile_plain(compile, error) : compile_under_lock(compile, lock, error);
     const char *dependencies = compile->job->dependency_file;
-    return drive == DRIVE_DONE && dependencies && !depfile_add(dependencies, lock, error)
+    /* Named as the source is, since make cannot read every path. */
+    g_autofree char *named = g_path_is_absolute(compile->job->source)
+                                 ? g_strdup(lock)
+                                 : path_relative(compile->call->directory, lock);
+    return drive == DRIVE_DONE && dependencies && !depfile_add(dependencies, named, error)
                ? DRIVE_FAILED
                : drive;
 }

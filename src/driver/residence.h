@@ -4,6 +4,10 @@
 
 #include "support/error.h"
 
+/* Not under a tool that preloads a library of its own, as `bear` does to run each command through a
+ * wrapper. Ours would take that for clang. */
+bool residence_is_free(void);
+
 /* Prepares this process to become clang. `preloads` are the libraries that must come before LLVM's.
  */
 bool residence_prepare(const char *preloads, GError **error);

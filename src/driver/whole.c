@@ -56,15 +56,15 @@ static bool mend_dependencies(const Compile *compile, GError **error) {
     return true;
 }
 
-/* Leaves clang's link in place. */
-static bool beats_plain_link(const Compile *compile, const char *object, GString *diagnostics,
+/* Leaves clang's link in place, and what that printed in `output`. */
+static bool beats_plain_link(const Compile *compile, const char *object, GString *output,
                              bool *is_smaller, GError **error) {
     g_autofree char *aside = g_strconcat(compile->stem, ".image", NULL);
     g_autoptr(GString) unheard = g_string_new(NULL);
     g_autoptr(Object) ours = linker_run_with(compile->linker, object, aside, unheard, NULL)
                                  ? object_read(aside, NULL)
                                  : NULL;
-    if (!linker_run(compile->linker, NULL, diagnostics, error))
+    if (!stage_try(words_of(compile->linker->argv), output, error))
         return false;
     g_autoptr(Object) theirs = object_read(compile->linker->output, NULL);
     *is_smaller = ours && theirs && ours->size < theirs->size;
@@ -74,14 +74,15 @@ static bool beats_plain_link(const Compile *compile, const char *object, GString
 bool whole_install(const Compile *compile, const BackEnd *back_end, bool if_smaller, bool *is_tuned,
                    GError **error) {
     g_autofree char *object = stage_output(back_end, OUTPUT_MAIN);
-    g_autoptr(GString) diagnostics = g_string_new(NULL);
+    g_autoptr(GString) diagnostics = g_string_new(NULL), printed = g_string_new(NULL);
     *is_tuned = true;
     if (!gather(compile, error) ||
-        (if_smaller && !beats_plain_link(compile, object, diagnostics, is_tuned, error)))
+        (if_smaller && !beats_plain_link(compile, object, printed, is_tuned, error)))
         return false;
-    if (*is_tuned && !(linker_run_with(compile->linker, object, NULL,
-                                       g_string_truncate(diagnostics, 0), error) &&
-                       mend_dependencies(compile, error)))
+    /* Only the link that ships may print, so clang's runs again if it has something to say. */
+    if (*is_tuned ? !linker_run_with(compile->linker, object, NULL, diagnostics, error) ||
+                        !mend_dependencies(compile, error)
+                  : printed->len && !linker_run(compile->linker, NULL, diagnostics, error))
         return false;
     g_string_append(compile->diagnostics, diagnostics->str);
     return true;

@@ -13,6 +13,12 @@ void step_write(const Gene *gene, GString *text) {
     parameters_write(step->parameters, gene, true, g_string_append(text, step->name));
 }
 
+Gene gene_of(const char *text) {
+    Gene gene = {0};
+    step_read(text, &gene, NULL);
+    return gene;
+}
+
 bool step_read(const char *text, Gene *gene, GError **error) {
     for (unsigned kind = 0; kind < step_count(); kind++) {
         *gene = (Gene){(uint16_t)kind};

@@ -56,6 +56,9 @@ bool step_applies(const Step *step, const Target *target);
 void step_write(const Gene *gene, GString *text);
 bool step_read(const char *text, Gene *gene, GError **error);
 
+/* For a spelling of our own, which cannot be wrong. */
+Gene gene_of(const char *text);
+
 /* Appends a comma and its part of a module pipeline, and a space and its options. One of our own
  * passes appends nothing. */
 void step_spell_for_opt(const Gene *gene, const Target *target, GString *passes, GString *options);

@@ -102,10 +102,8 @@ static Recipe *draw_for_speed(Machine *machine, LLVMModuleRef module, const Pool
     const Target *target = machine_target(machine);
     Recipe *recipe = starts_for_speed(random_below(random, g_strv_length((GStrv)PRIOR_PIPELINES)));
     Sequence *steps = &recipe->parts[PART_MODULE];
-    for (const char *const *name = WORDS("temper", "retune"); *name; name++) {
-        sequence_insert(steps, 0, (Gene){0});
-        step_read(*name, steps->genes, NULL);
-    }
+    for (const char *const *name = WORDS("temper", "retune"); *name; name++)
+        sequence_insert(steps, 0, gene_of(*name));
     for (unsigned i = 0; i < steps->length; i++)
         draw_parameters(&steps->genes[i], random);
     draw_knobs(recipe, pool, target, random);

@@ -25,16 +25,10 @@ static bool forget_sizes(LLVMModuleRef module) {
     return found;
 }
 
-static Gene stock_gene(void) {
-    Gene stock;
-    step_read("stock", &stock, NULL);
-    return stock;
-}
-
 /* Consumes the module. 0 if the pipeline fails. */
 static Hash hash_after_stock(Machine *machine, LLVMModuleRef module) {
     g_auto(LLVMModuleRef) owned = module;
-    Gene stock = stock_gene();
+    Gene stock = gene_of("stock");
     if (!step_run(machine, owned, &stock, NULL))
         return 0;
     Hash hash = 0;
@@ -51,7 +45,7 @@ bool guard_finds_bounds(Machine *machine, LLVMModuleRef module) {
 
 void recipe_keep_bounds(Recipe *recipe) {
     Sequence *steps = &recipe->parts[PART_MODULE];
-    Gene stock = stock_gene();
+    Gene stock = gene_of("stock");
     if (steps->length == 0 || steps->genes[0].kind != stock.kind) {
         steps->length = MIN(steps->length, SEQUENCE_CAPACITY - 1);
         sequence_insert(steps, 0, stock);

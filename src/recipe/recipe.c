@@ -103,3 +103,14 @@ bool recipe_spares(const Recipe *recipe, const char *function) {
     const FunctionPlan *plan = g_tree_lookup(recipe->functions, function);
     return plan && plan->is_spared;
 }
+
+static void recipe_free_if_any(void *recipe) {
+    if (recipe)
+        recipe_free(recipe);
+}
+
+GPtrArray *recipes_new(unsigned count) {
+    GPtrArray *recipes = g_ptr_array_new_with_free_func(recipe_free_if_any);
+    g_ptr_array_set_size(recipes, (int)count);
+    return recipes;
+}

@@ -39,6 +39,9 @@ Recipe *recipe_copy(const Recipe *recipe);
 void recipe_free(Recipe *recipe);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recipe, recipe_free)
 
+/* An array of so many NULLs, that owns the recipes it is given. */
+GPtrArray *recipes_new(unsigned count);
+
 /* Frees *slot and puts `recipe` there. */
 void recipe_replace(Recipe **slot, Recipe *recipe);
 

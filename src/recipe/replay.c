@@ -36,9 +36,9 @@ static bool choose_from_lock(const Handoff *handoff, LLVMModuleRef module, Choic
     if (!entry || !*entry->recipe)
         return true;
     bool measured = entry->identity.code == unit.code;
+    bool puts_size_first = word_matches(entry->objective, "size size,* size;*");
     *choice = (Choice){recipe_parse(entry->recipe, lock->path, entry->line, error),
-                       measured || !g_str_equal(entry->objective, "size") ? VERDICT_SHIP
-                                                                          : VERDICT_COMPARE,
+                       !measured && puts_size_first ? VERDICT_COMPARE : VERDICT_SHIP,
                        entry->identity.flags, entry->identity.code, measured};
     if (choice->recipe && !measured) {
         g_autoptr(GHashTable) fingerprints = fingerprints_of(module);

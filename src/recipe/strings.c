@@ -5,7 +5,7 @@
 
 Recipe *string_recipe(const Sequence *string) {
     Recipe *recipe = starts_stock();
-    step_read("mem2reg", &recipe->parts[PART_MODULE].genes[0], NULL);
+    recipe->parts[PART_MODULE].genes[0] = gene_of("mem2reg");
     recipe->parts[PART_FINISH] = *string;
     return recipe;
 }

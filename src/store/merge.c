@@ -11,6 +11,7 @@ bool store_copy(Store *store, const char *lock_path, GError **error) {
     g_autofree char *folder = store_locate(lock_path);
     g_autofree char *path = g_build_filename(folder, STORE_DATABASE, NULL);
     g_mkdir_with_parents(folder, 0777);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store->mutex);
     sqlite3_exec(store->database, "COMMIT", NULL, NULL, NULL);
     bool done = run_with(store, "VACUUM INTO ?", path) || store_complain(store, error);
     sqlite3_exec(store->database, store->is_shared ? "" : "BEGIN", NULL, NULL, NULL);

@@ -32,6 +32,8 @@ static void handle_all(void (*ending)(int), void (*broken_pipe)(int)) {
 
 void interrupt_install(void) {
     handle_all(remember, ignore);
+    /* While it is ignored, a child leaves no status. */
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
 }
 
 void interrupt_uninstall(void) {

@@ -88,7 +88,7 @@ static Outcome await(const Command *command, GPid child, int pipe) {
     double kill_at = command->timeout > 0 ? clock_now() + command->timeout : G_MAXDOUBLE;
     bool open = true;
     bool stopping = false;
-    int status = 0;
+    int status = W_EXITCODE(EXIT_FAILURE, 0);
     while (wait4(child, &status, WNOHANG, &usage) == 0) {
         if (open)
             open = process_drain(pipe, output, POLL_MILLISECONDS);
@@ -142,14 +142,15 @@ static bool fork_into(Main *main, const Command *command, const int *pipe, GPid 
         return *child > 0 || fail(error, ERROR_FAILED, "cannot fork: %s", g_strerror(errno));
     held_count = 0;
     interrupt_uninstall();
+    close(pipe[0]);
     if (command->detached) {
         detach_command((Command *)command);
         (void)freopen("/dev/null", "r", stdin);
         dup2(pipe[1], STDOUT_FILENO);
     }
     dup2(pipe[1], STDERR_FILENO);
-    close(pipe[0]);
-    close(pipe[1]);
+    if (pipe[1] > STDERR_FILENO)
+        close(pipe[1]);
     environ = command->environment ? (char **)command->environment : environ;
     exit(command->directory && chdir(command->directory) != 0
              ? EXIT_FAILURE

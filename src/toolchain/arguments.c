@@ -40,8 +40,8 @@ static const Option OPTIONS[] = {
      "-J -module-dir -module-suffix -Xflang -mmlir -fintrinsic-modules-path "
      "--sysroot --param --config -dumpdir -resource-dir -rpath -mthread-model -meabi",
      true, ROLE_NONE, NULL},
-    {"-o*", false, ROLE_OUTPUT, NULL},
-    {"-x*", false, ROLE_LANGUAGE, NULL},
+    {"-o* --output=*", false, ROLE_OUTPUT, NULL},
+    {"-x* --language=*", false, ROLE_LANGUAGE, NULL},
     {"-O*", false, ROLE_LEVEL, NULL},
     {"-flto -flto=*", false, ROLE_LTO, NULL},
     {"-fno-lto", false, ROLE_NO_LTO, NULL},
@@ -124,7 +124,8 @@ static void take(Arguments *arguments, Reading *reading, const char *const **cur
     } else if (!option) {
         reading->options_ended = g_str_equal(argument, "--");
     } else if (!option->takes_value) {
-        take_option(arguments, reading, option, argument + strlen("-o"));
+        const char *equals = g_str_has_prefix(argument, "--") ? strchr(argument, '=') : NULL;
+        take_option(arguments, reading, option, equals ? equals + 1 : argument + strlen("-o"));
     } else if (**cursor) {
         words_add(arguments->forward, **cursor);
         take_option(arguments, reading, option, *(*cursor)++);

@@ -45,6 +45,7 @@ static CompileCommand *read_command(const json_t *entry, const char *folder) {
     g_autofree char *compiler = take_compiler(arguments);
     if (!directory || !compiler)
         return NULL;
+    compiler_add_target(compiler, arguments);
     CompileCommand *command = g_new(CompileCommand, 1);
     *command = (CompileCommand){path_resolve(folder, directory), g_steal_pointer(&arguments),
                                 driver_like(compiler)->name};

@@ -90,7 +90,7 @@ static const char BACK_END_FLAGS[] =
     "-femulated-tls -debugger-tuning=*";
 
 static const char PROBE_SOURCES[] = "(^|/)conftest\\.[a-z+]+$|/CMakeTmp/|/CMakeScratch/|"
-                                    "CompilerId|CompilerABI\\.|/meson-private/";
+                                    "CompilerId(C|CXX|Fortran)?[./]|CompilerABI\\.|/meson-private/";
 
 static const struct {
     const char *patterns;
@@ -182,7 +182,7 @@ static const char *find_obstacle(const Job *job) {
     if (g_regex_match_simple(PROBE_SOURCES, source, G_REGEX_RAW, 0))
         return REASON_PROBE;
     if (!job->outputs[OUTPUT_MAIN] || is_stream(job, job->outputs[OUTPUT_MAIN]) ||
-        is_stream(job, job->source))
+        is_stream(job, job->source) || g_strcmp0(job->dependency_file, "-") == 0)
         return REASON_STREAM;
     if (!word_matches(job->target.level, "1 2 3 s z"))
         return REASON_UNOPTIMISED;

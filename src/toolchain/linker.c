@@ -41,7 +41,7 @@ static const char *find_obstacle(const Linker *linker) {
     if (!linker->output || !(linker->is_lld || words_contain(linker->argv, "-plugin")))
         return REASON_LINKER;
     for (const char *const *word = words_of(linker->argv); *word; word++)
-        if (word_matches(*word, "-r --relocatable") ||
+        if (word_matches(*word, "-r --relocatable -exclude-libs* --exclude-libs*") ||
             (word_matches(*word, LTO_OPTIONS) && !word_matches(*word, KEPT_OPTIONS)))
             return REASON_LINKER;
     return NULL;
@@ -186,7 +186,7 @@ bool linker_merge(const Linker *linker, const char *module, GError **error) {
     g_autoptr(Words) argv = rewrite(linker, NULL, module);
     words_add_all(argv, WORDS("-plugin-opt=emit-llvm", "-plugin-opt=O0"));
     g_autoptr(GString) diagnostics = g_string_new(NULL);
-    return stage_run(words_of(argv), NULL, diagnostics, error) &&
+    return stage_try(words_of(argv), diagnostics, error) &&
            (file_is_bitcode(module) ||
             fail(error, ERROR_FAILED, "the link needs none of its bitcode"));
 }
@@ -198,5 +198,6 @@ bool linker_run_with(const Linker *linker, const char *object, const char *outpu
     g_autoptr(Words) argv = rewrite(linker, object, output);
     if (linker->is_lld)
         words_add(argv, "--lto-newpm-passes=no-bitcode-may-be-left");
-    return stage_run(words_of(argv), NULL, diagnostics, error);
+    return output ? stage_try(words_of(argv), diagnostics, error)
+                  : stage_run(words_of(argv), NULL, diagnostics, error);
 }

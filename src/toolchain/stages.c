@@ -44,6 +44,10 @@ bool stage_run(const char *const *argv, const char *directory, GString *diagnost
     return run(&(Command){.argv = argv, .directory = directory}, diagnostics, error);
 }
 
+bool stage_try(const char *const *argv, GString *output, GError **error) {
+    return run(&(Command){.argv = argv, .detached = true}, output, error);
+}
+
 static Words *stage_arguments(const Words *shared, const char *action) {
     Words *argv = words_new();
     words_add_all(argv, words_of(shared));

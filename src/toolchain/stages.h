@@ -10,6 +10,9 @@
 bool stage_run(const char *const *argv, const char *directory, GString *diagnostics,
                GError **error);
 
+/* The same for a run that the user is not to see: its standard output is appended too. */
+bool stage_try(const char *const *argv, GString *output, GError **error);
+
 /* Source to unoptimised bitcode. Writes the dependency file and appends the diagnostics. */
 bool stage_front_end(const Job *job, const char *bitcode, GString *diagnostics, GError **error);
 

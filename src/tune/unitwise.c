@@ -1,4 +1,4 @@
-/* The phases, and their shares of the budget. */
+/* Searches the units, measures their finalists with clang, and confirms those in the build. */
 #include "tune/unitwise.h"
 
 #include "support/interrupt.h"

@@ -1,6 +1,7 @@
 /* Owns all that is worked out about one nest, so that the rest of loops/ frees nothing. */
 #pragma once
 
+#include "support/items.h"
 #include <glib.h>
 #include <isl/ctx.h>
 #include <stdbool.h>
@@ -24,18 +25,3 @@ GPtrArray *realm_list(Realm *realm);
 GHashTable *realm_table(Realm *realm); /* By pointer. */
 
 #define NEW(realm, Type, ...) ((Type *)realm_copy(realm, &(Type){__VA_ARGS__}, sizeof(Type)))
-
-typedef struct {
-    const GPtrArray *list;
-    unsigned next;
-} Cursor;
-
-/* NULL after the last. */
-static inline void *cursor_take(Cursor *cursor) {
-    return cursor->next < cursor->list->len ? cursor->list->pdata[cursor->next++] : NULL;
-}
-
-/* Over a GPtrArray that holds no NULL. */
-#define FOR_EACH_ITEM(Type, item, items)                                                           \
-    for (Cursor item##_cursor = {items}; item##_cursor.list; item##_cursor.list = NULL)            \
-        for (Type * item; (item = cursor_take(&item##_cursor));)

@@ -3,13 +3,10 @@
  * recipes go first, so that new ones must beat them on the linked image too. */
 #include "tune/confirm/confirm.h"
 
-#include "recipe/lock_profiles.h"
 #include "support/files.h"
 #include "tune/confirm/finalists.h"
+#include "tune/confirm/locking.h"
 #include "tune/isolation/autopsy.h"
-
-#include <fcntl.h>
-#include <sys/stat.h>
 
 /* Of a budget, for finding out why recipes failed. It comes on top. */
 static const double AUTOPSY_SHARE = 0.25;
@@ -26,43 +23,9 @@ typedef struct {
     const Finalist **built;  /* For each unit: what its object was made with. */
     bool has_built;
     bool is_current; /* The build in place is that of every unit's `shipped`. */
+    bool has_failed; /* Some trial has. */
+    bool is_unsound; /* So has one with no newcomer, and so none of them shows anything. */
 } Trials;
-
-static bool is_superseded(const Entry *entry, const GPtrArray *units) {
-    for (unsigned i = 0; i < units->len; i++) {
-        const Identity *unit = &((const Unit *)units->pdata[i])->identity;
-        const Identity *old = &entry->identity;
-        if (g_str_equal(old->source, unit->source) && g_str_equal(old->target, unit->target) &&
-            (old->flags == unit->flags || old->code == unit->code) && !entry->other_llvm)
-            return true;
-    }
-    return false;
-}
-
-static void add_entry(Lock *lock, const Trials *trials, unsigned index) {
-    const Unit *unit = trials->units->pdata[index];
-    const Finalist *finalist = trials->trying[index];
-    g_autofree char *goal = goal_format(&trials->confirmation->project->options->goal);
-    lock_add(lock,
-             &(Entry){unit->identity, goal, unit->baseline,
-                      finalist ? finalist->score : unit->baseline, finalist ? finalist->text : ""});
-}
-
-static Lock *compose_lock(const Trials *trials) {
-    const Lock *old = trials->confirmation->project->lock;
-    g_autoptr(Lock) lock = lock_new(old->path);
-    for (unsigned i = 0; i < old->entries->len; i++)
-        if (!is_superseded(old->entries->pdata[i], trials->units))
-            lock_add(lock, old->entries->pdata[i]);
-    for (unsigned i = 0; i < trials->units->len; i++)
-        if (trials->trying[i])
-            add_entry(lock, trials, i);
-    /* Without an entry of its own, a unit would borrow one for its source under other flags. */
-    for (unsigned i = 0; i < trials->units->len; i++)
-        if (!trials->trying[i] && lock_find(lock, &((Unit *)trials->units->pdata[i])->identity))
-            add_entry(lock, trials, i);
-    return g_steal_pointer(&lock);
-}
 
 static void try_what_is_shipped(const Trials *trials) {
     for (unsigned i = 0; i < trials->units->len; i++)
@@ -71,7 +34,7 @@ static void try_what_is_shipped(const Trials *trials) {
 
 static bool rebuild(Trials *trials, GError **error) {
     Confirmation *confirmation = trials->confirmation;
-    g_autoptr(Lock) lock = compose_lock(trials);
+    g_autoptr(Lock) lock = locking_compose(confirmation->project, trials->trying);
     g_autofree char *text = lock_format(lock);
     g_autofree char *path = g_build_filename(confirmation->project->journal, TRIAL_LOCK, NULL);
     if (!g_file_set_contents(path, text, -1, error))
@@ -114,7 +77,12 @@ static bool was_replayed(const Confirmation *confirmation, const Unit *unit,
     return false;
 }
 
-/* Why the trial failed, or NULL. If *error is set too, tuning cannot go on. */
+/* Whether tuning cannot go on after it. */
+static bool is_trouble(const GError *failure) {
+    return failure && !g_error_matches(failure, HONE_ERROR, ERROR_COMMAND);
+}
+
+/* Why the trial failed, or NULL. *error may have more to say. */
 static const char *run_trial(Trials *trials, const unsigned *newcomers, unsigned count,
                              GError **error) {
     Confirmation *confirmation = trials->confirmation;
@@ -143,11 +111,27 @@ static const char *run_trial(Trials *trials, const unsigned *newcomers, unsigned
         confirmation->result->images = g_steal_pointer(&images);
         trials->is_current = true;
     }
-    if (failure)
+    if (failure) {
         g_debug("%s", failure->message);
-    if (failure && !g_error_matches(failure, HONE_ERROR, ERROR_COMMAND))
         g_propagate_error(error, g_steal_pointer(&failure));
+    }
     return fault;
+}
+
+/* A failure is a recipe's only if the project still passes without it. */
+static bool run_control(Trials *trials, GError **error) {
+    try_what_is_shipped(trials);
+    g_autoptr(GError) failure = NULL;
+    const char *fault = run_trial(trials, NULL, 0, &failure);
+    if (fault && is_trouble(failure))
+        g_propagate_error(error, g_steal_pointer(&failure));
+    else if (fault)
+        fail(error, ERROR_FAILED,
+             "what passed before no longer does, so the lock is unchanged. Was the project edited "
+             "meanwhile, or does the check not repeat?\n%s",
+             failure ? failure->message : "A linked image has grown.");
+    trials->is_unsound = fault != NULL;
+    return !fault;
 }
 
 static const Finalist *finalist_of(const Unit *unit, bool is_new) {
@@ -166,21 +150,24 @@ static bool admit(Trials *trials, const unsigned *newcomers, unsigned count, boo
     const char *fault = build_is_in_place(trials->confirmation->project->build)
                             ? run_trial(trials, newcomers, count, &failure)
                             : NULL;
-    if (failure) {
+    if (is_trouble(failure)) {
         g_propagate_error(error, g_steal_pointer(&failure));
         return false;
     }
-    if (fault && count > 1) {
+    if (fault)
         trials->confirmation->progress.activity = "finding the recipes at fault";
+    if (fault && !trials->has_failed && !run_control(trials, error))
+        return false;
+    trials->has_failed |= fault != NULL;
+    if (fault && count > 1)
         return admit(trials, newcomers, count / 2, is_new, error) &&
                admit(trials, newcomers + count / 2, count - count / 2, is_new, error);
-    }
     for (unsigned i = 0; i < count; i++) {
         Unit *unit = trials->units->pdata[newcomers[i]];
+        const Finalist *finalist = finalist_of(unit, is_new);
         if (fault && fault != GROWN && fault != NOT_REPLAYED)
-            recipe_replace(&unit->failed,
-                           recipe_parse(trials->trying[newcomers[i]]->text, "recipe", 1, NULL));
-        unit->shipped = fault ? unit->shipped : trials->trying[newcomers[i]];
+            recipe_replace(&unit->failed, recipe_parse(finalist->text, "recipe", 1, NULL));
+        unit->shipped = fault ? unit->shipped : finalist;
         unit->setback = fault ? fault : is_new ? NULL : unit->setback;
     }
     return true;
@@ -223,32 +210,6 @@ static bool investigate(Trials *trials, GError **error) {
     return true;
 }
 
-/* The lock is dated before the trials, or make would take their objects for stale. */
-static bool write_lock(const Trials *trials, struct timespec date, GError **error) {
-    const char *path = trials->confirmation->project->options->lock_path;
-    try_what_is_shipped(trials);
-    g_autoptr(Lock) lock = compose_lock(trials);
-    if (!lock_save_profiles(lock, error))
-        return false;
-    g_autofree char *text = lock_format(lock);
-    g_autofree char *present = NULL;
-    if (g_file_get_contents(path, &present, NULL, NULL) && g_str_equal(present, text))
-        return true;
-    g_autofree char *real = realpath(path, NULL);
-    if (!g_file_set_contents(real ? real : path, text, -1, error))
-        return false;
-    utimensat(AT_FDCWD, path, (struct timespec[]){date, date}, 0);
-    lock_sweep_profiles(lock);
-    return true;
-}
-
-/* Dependency files name the lock, and make remakes whatever depends on a missing file. */
-static bool ensure_lock(const char *path, GError **error) {
-    g_autoptr(Lock) empty = lock_new(path);
-    g_autofree char *text = lock_format(empty);
-    return g_file_test(path, G_FILE_TEST_EXISTS) || g_file_set_contents(path, text, -1, error);
-}
-
 static bool is_all_shipped(const Trials *trials) {
     for (unsigned i = 0; i < trials->units->len; i++) {
         const Unit *unit = trials->units->pdata[i];
@@ -273,7 +234,7 @@ bool confirm(Confirmation *confirmation, GError **error) {
     g_autofree const Finalist **trying = g_new0(const Finalist *, units->len);
     g_autofree const Finalist **built = g_new0(const Finalist *, units->len);
     Trials trials = {confirmation, units, trying, built};
-    bool has_lock = ensure_lock(confirmation->project->options->lock_path, error);
+    bool has_lock = locking_ensure(confirmation->project->options->lock_path, error);
     struct timespec date;
     clock_gettime(CLOCK_REALTIME_COARSE, &date);
 
@@ -283,7 +244,11 @@ bool confirm(Confirmation *confirmation, GError **error) {
     if (confirmation->reconsider)
         has_old = done = done && reconsider(&trials, error);
     done = done && investigate(&trials, error);
-    if (has_old && !write_lock(&trials, date, done ? error : NULL))
+    if (done && trials.has_failed && !trials.is_current)
+        done = run_control(&trials, error);
+    try_what_is_shipped(&trials);
+    if (has_old && !trials.is_unsound &&
+        !locking_write(confirmation->project, trying, date, done ? error : NULL))
         done = false;
     if (done && !trials.is_current && build_is_in_place(confirmation->project->build))
         done = rebuild(&trials, error);

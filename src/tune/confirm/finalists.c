@@ -3,6 +3,7 @@
 
 #include "passes/knob.h"
 #include "support/interrupt.h"
+#include "support/items.h"
 #include "toolchain/stages.h"
 
 /* By how much a worker's object may be larger than clang's. */
@@ -90,32 +91,44 @@ static void measure_unit(unsigned index, void *data) {
         unit->setback = NULL;
 }
 
-/* Units that share inline functions can undo each other's gains. Then the one that gains most
- * stays. */
-static void check_together(const Judge *judge, const GPtrArray *units) {
+/* Of the program under the lock's recipes that still gain, or with the new ones in their place. */
+static Score count_together(const Judge *judge, const GPtrArray *units, bool with_new) {
     g_autoptr(GPtrArray) recipes = g_ptr_array_new();
+    FOR_EACH_ITEM (const Unit, unit, units)
+        g_ptr_array_add(recipes, with_new && unit->found.text ? unit->best
+                                 : unit->kept.text            ? unit->locked
+                                                              : NULL);
+    g_auto(Census) census = {0};
+    return workload_count(judge->workload, (const Recipe *const *)recipes->pdata, &census, NULL)
+               ? census.total
+               : SCORE_FAILED;
+}
+
+/* Units that share inline functions can undo each other's gains. Then the lock's recipes stay, or
+ * failing that the one that gains most. */
+static void check_together(const Judge *judge, const GPtrArray *units) {
     const Unit *best = NULL;
-    unsigned count = 0;
-    for (unsigned i = 0; i < units->len; i++) {
-        const Unit *unit = units->pdata[i];
-        g_ptr_array_add(recipes, unit->found.text  ? unit->best
-                                 : unit->kept.text ? unit->locked
-                                                   : NULL);
-        count += recipes->pdata[i] != NULL;
+    unsigned count = 0, old = 0;
+    FOR_EACH_ITEM (const Unit, unit, units) {
+        count += unit->found.text || unit->kept.text;
+        old += unit->kept.text != NULL;
         best = !best || unit->baseline - lowest(unit) > best->baseline - lowest(best) ? unit : best;
     }
-    g_auto(Census) census = {0};
-    if (count < 2 ||
-        (workload_count(judge->workload, (const Recipe *const *)recipes->pdata, &census, NULL) &&
-         census.total < workload_standing(judge->workload)->total))
+    if (count < 2)
         return;
-    for (unsigned i = 0; i < units->len; i++) {
-        Unit *unit = units->pdata[i];
-        if (unit != best && recipes->pdata[i]) {
-            finalist_clear(&unit->found);
+    Score plain = workload_standing(judge->workload)->total;
+    Score locked = old ? count_together(judge, units, false) : plain;
+    Score mixed = count_together(judge, units, true);
+    if (mixed < plain && mixed <= locked)
+        return;
+    FOR_EACH_ITEM (Unit, unit, units) {
+        bool keeps_old = locked < plain;
+        if (keeps_old ? !unit->found.text : unit == best || !(unit->found.text || unit->kept.text))
+            continue;
+        finalist_clear(&unit->found);
+        if (!keeps_old)
             finalist_clear(&unit->kept);
-            unit->setback = "its recipe does not gain together with the others";
-        }
+        unit->setback = "its recipe does not gain together with the others";
     }
 }
 

@@ -5,11 +5,15 @@
 #include "recipe/hints.h"
 #include "support/interrupt.h"
 
-/* What to score for one finding. */
+/* What to take out of the recipe for one finding: at most one of the four kinds. */
 typedef struct {
-    Recipe *recipe;     /* The whole unit under this, or else: */
-    const Slice *slice; /* this function under `steps`. May be NULL too. */
+    const Gene *gene; /* In `part`. */
+    Part part;
+    const char *site;
+    const void *hint;     /* Its key. */
+    const char *function; /* Which gets `steps`, */
     Sequence steps;
+    const Slice *slice; /* and is scored alone if this is not NULL. */
 } Knockout;
 
 typedef struct {
@@ -24,10 +28,6 @@ static void finding_clear(void *data) {
     Finding *finding = data;
     g_free(finding->function);
     g_free(finding->what);
-}
-
-static void knockout_clear(void *data) {
-    recipe_replace(&((Knockout *)data)->recipe, NULL);
 }
 
 static void explanation_free(void *data) {
@@ -50,8 +50,7 @@ static void list_part(const Inquiry *inquiry, Part part) {
     for (unsigned i = 0; i < sequence->length; i++) {
         if (part == PART_KNOBS && knob_at(sequence->genes[i].kind)->is_fixed)
             continue;
-        Knockout knockout = {recipe_copy(inquiry->recipe)};
-        sequence_remove(&knockout.recipe->parts[part], i, 1);
+        Knockout knockout = {&sequence->genes[i], part};
         add(inquiry, (Finding){PART_NAMES[part], NULL, spell(part, sequence->genes[i])}, &knockout);
     }
 }
@@ -59,8 +58,7 @@ static void list_part(const Inquiry *inquiry, Part part) {
 static void list_inlining(const Inquiry *inquiry) {
     FOR_EACH_NODE (node, inquiry->recipe->inlining) {
         const char *site = g_tree_node_key(node);
-        Knockout knockout = {recipe_copy(inquiry->recipe)};
-        recipe_set_inlining(knockout.recipe, site, INLINE_DEFAULT);
+        Knockout knockout = {.site = site};
         const char *choice = INLINING_NAMES[recipe_inlining(inquiry->recipe, site)];
         add(inquiry, (Finding){"inline", NULL, g_strjoin(" ", choice, site, NULL)}, &knockout);
     }
@@ -68,8 +66,7 @@ static void list_inlining(const Inquiry *inquiry) {
 
 static void list_marks(const Inquiry *inquiry) {
     FOR_EACH_NODE (node, inquiry->recipe->hints) {
-        Knockout knockout = {recipe_copy(inquiry->recipe)};
-        g_tree_remove(knockout.recipe->hints, g_tree_node_key(node));
+        Knockout knockout = {.hint = g_tree_node_key(node)};
         GString *text = g_string_new(NULL);
         hint_write(g_tree_node_key(node), g_tree_node_value(node), text);
         add(inquiry, (Finding){"hint", NULL, g_string_free(text, false)}, &knockout);
@@ -78,14 +75,6 @@ static void list_marks(const Inquiry *inquiry) {
     if (counted > 0)
         add(inquiry, (Finding){"profile", NULL, g_strdup_printf("of %d functions", counted)},
             &(Knockout){0});
-}
-
-static void add_function(const Inquiry *inquiry, Finding finding, Knockout knockout) {
-    if (inquiry->judge->run) {
-        knockout.recipe = recipe_copy(inquiry->recipe);
-        recipe_set_steps(knockout.recipe, finding.function, &knockout.steps);
-    }
-    add(inquiry, finding, &knockout);
 }
 
 static void list_functions(const Inquiry *inquiry, const GPtrArray *slices) {
@@ -97,18 +86,37 @@ static void list_functions(const Inquiry *inquiry, const GPtrArray *slices) {
         const Sequence *steps = ((const FunctionPlan *)g_tree_node_value(node))->steps;
         if (!steps)
             continue;
-        Knockout knockout = {NULL, g_hash_table_lookup(by_name, name),
-                             inquiry->recipe->parts[PART_FUNCTIONS]};
-        add_function(inquiry, (Finding){"function", g_strdup(name)}, knockout);
+        Knockout knockout = {.function = name,
+                             .steps = inquiry->recipe->parts[PART_FUNCTIONS],
+                             .slice = g_hash_table_lookup(by_name, name)};
+        add(inquiry, (Finding){"function", g_strdup(name)}, &knockout);
         for (unsigned i = 0; i < steps->length; i++) {
             knockout.steps = *steps;
             sequence_remove(&knockout.steps, i, 1);
-            add_function(
-                inquiry,
+            add(inquiry,
                 (Finding){"function", g_strdup(name), spell(PART_FUNCTIONS, steps->genes[i])},
-                knockout);
+                &knockout);
         }
     }
+}
+
+/* NULL if the whole unit is not to be scored. */
+static Recipe *knock_out(const Inquiry *inquiry, const Knockout *knockout) {
+    if (!knockout->gene && !knockout->site && !knockout->hint &&
+        !(knockout->function && inquiry->judge->run))
+        return NULL;
+    Recipe *rest = recipe_copy(inquiry->recipe);
+    if (knockout->gene)
+        sequence_remove(&rest->parts[knockout->part],
+                        (unsigned)(knockout->gene - inquiry->recipe->parts[knockout->part].genes),
+                        1);
+    else if (knockout->site)
+        recipe_set_inlining(rest, knockout->site, INLINE_DEFAULT);
+    else if (knockout->hint)
+        g_tree_remove(rest->hints, knockout->hint);
+    else
+        recipe_set_steps(rest, knockout->function, &knockout->steps);
+    return rest;
 }
 
 static void weigh(unsigned index, void *data) {
@@ -117,8 +125,9 @@ static void weigh(unsigned index, void *data) {
     const Sequence *knobs = &inquiry->recipe->parts[PART_KNOBS];
     Prober *prober = inquiry->judge->prober;
     Score worth = 0;
-    if (knockout->recipe)
-        worth = judge_recipe(inquiry->judge, inquiry->unit, knockout->recipe) -
+    g_autoptr(Recipe) rest = knock_out(inquiry, knockout);
+    if (rest)
+        worth = judge_recipe(inquiry->judge, inquiry->unit, rest) -
                 judge_recipe(inquiry->judge, inquiry->unit, inquiry->recipe);
     else if (knockout->slice)
         worth = prober_score_slice(prober, knockout->slice, knobs, &knockout->steps) -
@@ -134,7 +143,6 @@ static Explanation *inquire(const Judge *judge, const Unit *unit, const Recipe *
         unit && !judge->run ? prober_cut(judge->prober, unit, recipe) : NULL;
     g_autoptr(GArray) knockouts = g_array_new(false, false, sizeof(Knockout));
     Inquiry inquiry = {judge, unit, recipe, g_array_new(false, false, sizeof(Finding)), knockouts};
-    g_array_set_clear_func(knockouts, knockout_clear);
     g_array_set_clear_func(inquiry.findings, finding_clear);
     for (Part part = 0; part < PART_COUNT; part++)
         list_part(&inquiry, part);

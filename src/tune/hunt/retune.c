@@ -6,16 +6,25 @@
 #include "recipe/constraints.h"
 #include "recipe/guards.h"
 
+#include <stdatomic.h>
+
 /* A unit with more of its code changed is searched as a whole. */
 static const double MOST_EDITED = 0.4;
 
-typedef enum { HISTORY_NONE, HISTORY_EDITED, HISTORY_SAME } History;
+typedef enum {
+    HISTORY_NONE,
+    HISTORY_UNLISTED, /* The lock leaves out a file that gained nothing, and so it may not be new.
+                       */
+    HISTORY_EDITED,
+    HISTORY_SAME,
+} History;
 
 typedef struct {
     const Project *project;
     History *histories;
     double *shares;
-} Plan;
+    atomic_bool is_remembered; /* The store knows some unit. */
+} Review;
 
 /* Compiles without a lock keep their store where they run. */
 static Winner *find_winner(const Project *project, const Unit *unit) {
@@ -38,17 +47,23 @@ static void recall(const Project *project, Unit *unit, const char *text) {
     unit->unscored = recipe_copy(unit->recalled);
 }
 
-static History read_history(const Project *project, Unit *unit) {
+static History read_history(Review *review, Unit *unit) {
+    const Project *project = review->project;
     const Entry *entry = lock_find(project->lock, &unit->identity);
     g_autoptr(Winner) winner = find_winner(project, unit);
     bool is_listed = entry && g_str_equal(entry->objective, project->options->objective->name);
     bool is_same = is_listed ? entry->identity.code == unit->identity.code
                              : winner && winner->code == unit->identity.code && !*winner->recipe;
+    if (winner)
+        review->is_remembered = true;
     if (winner && winner->builds > 0)
         recall(project, unit, winner->recipe);
     else if (is_listed && !is_same)
         recall(project, unit, entry->recipe);
-    return is_same ? HISTORY_SAME : is_listed && unit->recalled ? HISTORY_EDITED : HISTORY_NONE;
+    return is_same                       ? HISTORY_SAME
+           : is_listed && unit->recalled ? HISTORY_EDITED
+           : entry                       ? HISTORY_NONE
+                                         : HISTORY_UNLISTED;
 }
 
 /* Returns the part of the unit that is to be searched. */
@@ -77,22 +92,25 @@ static double find_edited(const Project *project, Unit *unit) {
 }
 
 static void examine(unsigned index, void *data) {
-    const Plan *plan = data;
-    Unit *unit = plan->project->units->pdata[index];
-    History history = plan->histories[index] = read_history(plan->project, unit);
-    plan->shares[index] = history == HISTORY_EDITED && !plan->project->options->bounds.pool.letters
-                              ? find_edited(plan->project, unit)
-                              : history != HISTORY_SAME;
+    Review *review = data;
+    Unit *unit = review->project->units->pdata[index];
+    History history = review->histories[index] = read_history(review, unit);
+    review->shares[index] =
+        history == HISTORY_EDITED && !review->project->options->bounds.pool.letters
+            ? find_edited(review->project, unit)
+            : history != HISTORY_SAME;
 }
 
 double retune_plan(const Project *project) {
     const GPtrArray *units = project->units;
     g_autofree History *histories = g_new(History, units->len);
     g_autofree double *shares = g_new(double, units->len);
-    crew_run(project->prober->crew, units->len, examine, &(Plan){project, histories, shares});
+    Review review = {project, histories, shares};
+    crew_run(project->prober->crew, units->len, examine, &review);
     unsigned same = 0;
     for (unsigned i = 0; i < units->len; i++)
-        same += histories[i] == HISTORY_SAME;
+        same += histories[i] == HISTORY_SAME ||
+                (histories[i] == HISTORY_UNLISTED && !review.is_remembered);
     if (same == units->len || project->lock->entries->len == 0)
         return 1;
     double all = 0, searched = 0;

@@ -89,8 +89,7 @@ void stage_module(Hunt *hunt, Unit *unit, Allowance *allowance) {
  * are those of one that is there. */
 void stage_outlining(Hunt *hunt, Unit *unit, Allowance *allowance) {
     static const Zone zones[] = {ZONE_BEFORE, ZONE_AFTER};
-    Gene idle;
-    step_read("outline<least=100000>", &idle, NULL);
+    Gene idle = gene_of("outline<least=100000>");
     if (!pool_has_step(&hunt->bounds->pool, idle.kind, &unit->job->target))
         return;
     g_autoptr(Space) space = space_of_part(PART_MODULE, hunt->bounds, &unit->job->target);

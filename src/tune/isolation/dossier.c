@@ -62,11 +62,22 @@ static bool write_version(const Project *project, const Fault *fault, const char
     return done;
 }
 
+/* Those of an earlier fault. The user may have put other files beside them. */
+static void remove_inputs(const char *folder) {
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (g_str_has_prefix(name, "unit") &&
+            (g_str_has_suffix(name, HANDOFF_INPUT) || g_str_has_suffix(name, DOSSIER_RECIPE)))
+            g_unlink(path);
+    }
+}
+
 bool dossier_write(const Project *project, const Fault *fault, const char *folder, bool confirms,
                    Dossier *dossier, GError **error) {
     if (!dossier_check_folder(folder, error))
         return false;
-    tree_remove(folder);
+    remove_inputs(folder);
     if (g_mkdir_with_parents(folder, 0777) != 0)
         return fail(error, ERROR_FAILED, "cannot create %s: %s", folder, g_strerror(errno));
     *dossier = (Dossier){confirms && script_can_be_stock(fault)};

@@ -15,17 +15,6 @@ typedef struct {
     GError *error;
 } Isolation;
 
-static void recipe_free_if_any(void *recipe) {
-    if (recipe)
-        recipe_free(recipe);
-}
-
-GPtrArray *recipes_new(unsigned count) {
-    GPtrArray *recipes = g_ptr_array_new_with_free_func(recipe_free_if_any);
-    g_ptr_array_set_size(recipes, (int)count);
-    return recipes;
-}
-
 static void culprit_clear(void *culprit) {
     g_ptr_array_unref(((Culprit *)culprit)->functions);
 }

@@ -23,9 +23,6 @@ typedef struct {
 void fault_free(Fault *fault);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fault, fault_free)
 
-/* An array of `count` NULLs that owns the Recipes put into it. */
-GPtrArray *recipes_new(unsigned count);
-
 typedef struct {
     unsigned trials;
     double deadline; /* By clock_now. */

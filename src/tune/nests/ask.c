@@ -131,12 +131,8 @@ double stopwatch_lap(Stopwatch *stopwatch, GBytes *object, bool compares) {
     g_autoptr(GError) error = NULL;
     g_autoptr(GVariant) answer =
         stopwatch_start(stopwatch)
-            ? prober_call(
-                  stopwatch->prober, stopwatch->patience, REQUEST_LAP,
-                  g_variant_new("(@ayb)",
-                                g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, object, true),
-                                compares),
-                  &error)
+            ? prober_call(stopwatch->prober, stopwatch->patience, REQUEST_LAP,
+                          g_variant_new("(@ayb)", variant_of_bytes(object), compares), &error)
             : NULL;
     if (error)
         g_debug("%s: %s", stopwatch->quest->variant.function, error->message);

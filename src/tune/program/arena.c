@@ -9,11 +9,6 @@ static const double LAP_MEMORY = 0.2;
 /* What an excess over a limit counts for in a cost, against the first tier. */
 static const double EXCESS_WEIGHT = 10;
 
-static void recipe_free_if_any(void *recipe) {
-    if (recipe)
-        recipe_free(recipe);
-}
-
 static void candidate_free(void *data) {
     Candidate *candidate = data;
     entrant_clear(&candidate->entrant);
@@ -23,9 +18,7 @@ static void candidate_free(void *data) {
 }
 
 GPtrArray *arena_new_recipes(const Arena *arena) {
-    GPtrArray *recipes = g_ptr_array_new_with_free_func(recipe_free_if_any);
-    g_ptr_array_set_size(recipes, (int)arena->workshop->project->units->len);
-    return recipes;
+    return recipes_new(arena->workshop->project->units->len);
 }
 
 Specimen arena_specimen(const Arena *arena, const Candidate *candidate) {

@@ -155,8 +155,7 @@ static void add_pipelines(const Factors *factors) {
             (Factor){FACTOR_SMALL, factors->profiles->len ? TEMPER_LEVELS + 1 : 2, START_REACH});
     if (factors->profiles->len && word_matches(hottest->job->target.level, "s z"))
         add(factors, (Factor){FACTOR_FAST, TEMPER_LEVELS + 1, START_REACH});
-    Gene retune;
-    step_read(PROCESSOR_STEP, &retune, NULL);
+    Gene retune = gene_of(PROCESSOR_STEP);
     if (step_applies(step_at(retune.kind), &hottest->job->target) && factors->profiles->len)
         add(factors, (Factor){FACTOR_PROCESSOR,
                               parameter_choices(step_at(retune.kind)->parameters) + 1, WIDE_REACH});

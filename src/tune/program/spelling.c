@@ -24,12 +24,6 @@ static unsigned level_of(const Factors *factors, const uint8_t *levels, FactorKi
     return 0;
 }
 
-static Gene gene_of(const char *text) {
-    Gene gene;
-    step_read(text, &gene, NULL);
-    return gene;
-}
-
 static Gene processor(unsigned level) {
     Gene gene = gene_of(PROCESSOR_STEP);
     gene.values[0] = (uint8_t)level;

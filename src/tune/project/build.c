@@ -309,8 +309,7 @@ Words *build_list_made(const Build *build, const char *source) {
              *path && (!source || g_str_equal(source, from)); path++) {
             g_autoptr(Words) both = output_with_stand_in(*path);
             for (const char *const *file = words_of(both); *file; file++)
-                if (file == words_of(both) ? !g_str_has_prefix(*file, "/dev/")
-                                           : g_file_test(*file, G_FILE_TEST_EXISTS))
+                if (!g_str_has_prefix(*file, "/dev/"))
                     add_once(made, *file);
         }
     }

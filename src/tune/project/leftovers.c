@@ -28,7 +28,10 @@ Words *output_with_stand_in(const char *path) {
     if (g_str_has_suffix(path, ".o")) {
         g_autoptr(GString) stand_in = g_string_new_len(path, (gssize)strlen(path) - 1);
         g_string_replace(g_string_append(stand_in, "lo"), "/.libs/", "/", 0);
-        words_add(files, stand_in->str);
+        g_autofree char *text = NULL;
+        if (g_file_get_contents(stand_in->str, &text, NULL, NULL) &&
+            strstr(text, "a libtool object file"))
+            words_add(files, stand_in->str);
     }
     return files;
 }

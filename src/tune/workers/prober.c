@@ -1,9 +1,6 @@
 /* The calling side of protocol.h. A worker is sent a subject only when it does not hold it. */
 #include "tune/workers/prober.h"
 
-#include "recipe/adapt.h"
-#include "recipe/sites.h"
-#include "recipe/spots.h"
 #include "support/files.h"
 #include "support/interrupt.h"
 #include "support/process.h"
@@ -17,7 +14,6 @@ static const double PATIENCE_PER_VARIANT = 3;
 enum { MEMORY_CAP = 1 << 30, MEMORY_PER_BITCODE_BYTE = 256 };
 
 Prober *prober_new(Store *store, const Objective *objective, unsigned jobs) {
-
     Prober *prober = g_new(Prober, 1);
     *prober = (Prober){.store = store,
                        .objective = objective,
@@ -62,8 +58,8 @@ double prober_patience(const Unit *unit) {
            PATIENCE_PER_VARIANT * MAX(unit->variants, unit->locked ? unit->locked->nests->len : 0);
 }
 
-static GVariant *call(Prober *prober, const Unit *unit, Request request, GVariant *arguments,
-                      GError **error) {
+GVariant *prober_call_about(Prober *prober, const Unit *unit, Request request, GVariant *arguments,
+                            GError **error) {
     Worker *worker = crew_worker();
     worker->memory_cap = MAX(worker->memory_cap, unit->bitcode_size * MEMORY_PER_BITCODE_BYTE);
     return prober_call(prober, prober_patience(unit), request, arguments, error);
@@ -103,12 +99,12 @@ static bool load(Prober *prober, const Unit *unit, const Slice *slice, GError **
         slice ? g_bytes_ref(slice->bitcode) : file_read(unit->bitcode, error);
     if (!bitcode)
         return false;
-    g_autoptr(GVariant) answer =
-        call(prober, unit, REQUEST_LOAD,
-             g_variant_new("(uu^aaysb^aay@ay)", slot, units_held(prober), words_of(unit->job->argv),
-                           prober->objective->name, prober->is_shipping, words_of(unit->imports),
-                           g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, bitcode, true)),
-             error);
+    g_autoptr(GVariant) answer = prober_call_about(
+        prober, unit, REQUEST_LOAD,
+        g_variant_new("(uu^aaysb^aay@ay)", slot, units_held(prober), words_of(unit->job->argv),
+                      prober->objective->name, prober->is_shipping, words_of(unit->imports),
+                      variant_of_bytes(bitcode)),
+        error);
     if (answer)
         crew_worker()->loaded[slot] = key;
     return answer != NULL;
@@ -124,8 +120,9 @@ static Score score(Prober *prober, const Unit *unit, const Slice *slice, const c
     g_autoptr(GError) error = NULL;
     g_autoptr(GVariant) answer =
         load(prober, unit, slice, &error)
-            ? call(prober, unit, REQUEST_SCORE,
-                   g_variant_new("(u^ay)", slot_of(prober, unit, slice), recipe), &error)
+            ? prober_call_about(prober, unit, REQUEST_SCORE,
+                                g_variant_new("(u^ay)", slot_of(prober, unit, slice), recipe),
+                                &error)
             : NULL;
     if (answer) {
         store_add_score(prober->store, key, g_variant_get_double(answer));
@@ -156,8 +153,8 @@ bool prober_walk(Prober *prober, const Unit *unit, const Recipe *recipe, Hash *t
     g_autofree char *text = recipe_format(recipe);
     g_autoptr(GVariant) answer =
         load(prober, unit, NULL, error)
-            ? call(prober, unit, REQUEST_WALK,
-                   g_variant_new("(u^ay)", slot_of(prober, unit, NULL), text), error)
+            ? prober_call_about(prober, unit, REQUEST_WALK,
+                                g_variant_new("(u^ay)", slot_of(prober, unit, NULL), text), error)
             : NULL;
     if (answer)
         g_variant_store(answer, trail);
@@ -174,10 +171,10 @@ bool prober_count(Prober *prober, const Unit *unit, const Recipe *recipe, Form f
     g_autofree char *text = recipe_format(recipe);
     g_autoptr(GVariant) answer =
         load(prober, unit, NULL, error)
-            ? call(prober, unit, REQUEST_COUNT,
-                   g_variant_new("(u^ayubu)", slot_of(prober, unit, NULL), text, unit->number,
-                                 prober->is_threaded, form),
-                   error)
+            ? prober_call_about(prober, unit, REQUEST_COUNT,
+                                g_variant_new("(u^ayubu)", slot_of(prober, unit, NULL), text,
+                                              unit->number, prober->is_threaded, form),
+                                error)
             : NULL;
     if (!answer)
         return false;
@@ -206,9 +203,7 @@ bool prober_run(Prober *prober, const Host *host, const Program *program, Outcom
         return false;
     GVariantBuilder codes = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aay"));
     for (unsigned i = 0; i < program->objects->len; i++)
-        g_variant_builder_add_value(
-            &codes,
-            g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, program->objects->pdata[i], true));
+        g_variant_builder_add_value(&codes, variant_of_bytes(program->objects->pdata[i]));
     g_autoptr(GVariant) answer =
         prober_call(prober, host->patience, REQUEST_RUN,
                     g_variant_new("(aay^aay^ay^ayb)", &codes, program->starts, program->name,
@@ -236,8 +231,8 @@ GPtrArray *prober_cut(Prober *prober, const Unit *unit, const Recipe *recipe) {
     g_autofree char *text = recipe_format(recipe);
     g_autoptr(GVariant) answer =
         load(prober, unit, NULL, NULL)
-            ? call(prober, unit, REQUEST_CUT,
-                   g_variant_new("(u^ay)", slot_of(prober, unit, NULL), text), NULL)
+            ? prober_call_about(prober, unit, REQUEST_CUT,
+                                g_variant_new("(u^ay)", slot_of(prober, unit, NULL), text), NULL)
             : NULL;
     if (!answer)
         return NULL;
@@ -257,83 +252,4 @@ GPtrArray *prober_cut(Prober *prober, const Unit *unit, const Recipe *recipe) {
         g_ptr_array_add(slices, slice);
     }
     return slices;
-}
-
-bool prober_survey(Prober *prober, Unit *unit, GError **error) {
-    g_autoptr(GVariant) answer =
-        call(prober, unit, REQUEST_SURVEY,
-             g_variant_new("(^aay^ay)", words_of(unit->job->argv), unit->bitcode), error);
-    if (!answer)
-        return false;
-    gboolean keeps_bounds, reassociates, has_constant, is_local;
-    g_autoptr(GVariantIter) functions = NULL;
-    g_autoptr(GVariantIter) sites = NULL;
-    const char *properties;
-    g_variant_get(answer, "(tbba(ayt)a(ayayubb)&s)", &unit->identity.code, &keeps_bounds,
-                  &reassociates, &functions, &sites, &properties);
-    unit->identity.code = job_code(unit->job, unit->identity.code);
-    unit->properties = properties_parse(properties);
-    unit->keeps_bounds = keeps_bounds;
-    unit->reassociates = reassociates;
-    g_clear_pointer(&unit->fingerprints, g_hash_table_unref);
-    g_clear_pointer(&unit->sites, g_array_unref);
-    unit->fingerprints = fingerprints_new();
-    const char *name;
-    for (Hash fingerprint; g_variant_iter_next(functions, "(^&ayt)", &name, &fingerprint);)
-        fingerprints_add(unit->fingerprints, name, fingerprint);
-    unit->sites = sites_new();
-    for (Site site = {0}; g_variant_iter_next(sites, "(^ay^ayubb)", &site.callee, &site.caller,
-                                              &site.number, &has_constant, &is_local);) {
-        site.has_constant = has_constant;
-        site.is_local = is_local;
-        g_array_append_val(unit->sites, site);
-    }
-    return true;
-}
-
-void applied_clear(Applied *applied) {
-    g_clear_pointer(&applied->bodies, g_strfreev);
-    g_clear_pointer(&applied->calls, g_free);
-}
-
-bool prober_apply(Prober *prober, const Unit *unit, const Recipe *recipe, Flavour flavour,
-                  const char *output, Applied *applied, GError **error) {
-    g_autofree char *text = recipe_format(recipe);
-    crew_worker()->loaded[SLOT_UNIT] = 0;
-    g_autoptr(GVariant) answer =
-        call(prober, unit, REQUEST_APPLY,
-             g_variant_new("(^aay^ay^ay^ayuub)", words_of(unit->job->argv), unit->bitcode, text,
-                           output, flavour, unit->number, prober->is_threaded),
-             error);
-    if (answer)
-        g_variant_get(answer, "(^aay^aydd)", &applied->bodies, &applied->calls, &applied->estimate,
-                      &applied->proxy);
-    return answer != NULL;
-}
-
-GTree *prober_read_profile(Prober *prober, const Unit *unit, GBytes *stretch) {
-    g_autoptr(GVariant) answer =
-        call(prober, unit, REQUEST_PROFILE,
-             g_variant_new("(^aay^ay@ay)", words_of(unit->job->argv), unit->bitcode,
-                           g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, stretch, true)),
-             NULL);
-    g_autoptr(Recipe) recipe =
-        answer ? recipe_parse(g_variant_get_bytestring(answer), "profile", 1, NULL) : NULL;
-    return recipe ? g_tree_ref(recipe->profile) : NULL;
-}
-
-GArray *prober_list_spots(Prober *prober, const Unit *unit, const Recipe *recipe) {
-    g_autofree char *text = recipe_format(recipe);
-    g_autoptr(GVariant) answer =
-        call(prober, unit, REQUEST_SPOTS,
-             g_variant_new("(^aay^ay^ay)", words_of(unit->job->argv), unit->bitcode, text), NULL);
-    GArray *spots = spots_new();
-    for (size_t i = 0; answer && i < g_variant_n_children(answer); i++) {
-        Spot spot;
-        gboolean is_simple;
-        g_variant_get_child(answer, i, "(u^aydb)", &spot.kind, &spot.name, &spot.heat, &is_simple);
-        spot.is_simple = is_simple;
-        g_array_append_val(spots, spot);
-    }
-    return spots;
 }

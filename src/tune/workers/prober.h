@@ -47,6 +47,10 @@ double prober_patience(const Unit *unit);
 GVariant *prober_call(Prober *prober, double patience, Request request, GVariant *arguments,
                       GError **error);
 
+/* The same, with the time and memory that this unit may take. */
+GVariant *prober_call_about(Prober *prober, const Unit *unit, Request request, GVariant *arguments,
+                            GError **error);
+
 /* Fills in the unit's code, fingerprints, sites and what its code allows. */
 bool prober_survey(Prober *prober, Unit *unit, GError **error);
 

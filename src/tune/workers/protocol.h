@@ -2,6 +2,9 @@
  * paths and recipes are byte strings; `job` is a compile job's arguments. */
 #pragma once
 
+#include <glib.h>
+#include <stdbool.h>
+
 #define WORKER_COMMAND "worker"
 
 /* A candidate that needs a symbol which the baseline does not can never ship. It is scored all the
@@ -29,7 +32,8 @@ typedef enum {
 } Flavour;
 
 typedef enum {
-    /* (slot, unit slots in use, job, objective, imports allowed or none for any, bitcode) -> () */
+    /* (slot, unit slots in use, job, objective, whether other imports count against it,
+     * the imports, bitcode) -> () */
     REQUEST_LOAD,
     /* (slot, recipe) -> score */
     REQUEST_SCORE,
@@ -71,3 +75,7 @@ typedef enum {
     /* -> [seconds of the original loops], for the first, with each of the others as a shape */
     REQUEST_RIGS,
 } Request;
+
+static inline GVariant *variant_of_bytes(GBytes *bytes) {
+    return g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, bytes, true);
+}

@@ -192,10 +192,6 @@ static GVariant *walk(Server *server, GVariant *arguments, GError **error) {
         steps + 1, sizeof(Hash));
 }
 
-static GVariant *variant_of_bytes(GBytes *bytes) {
-    return g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, bytes, true);
-}
-
 static void add_slice(LLVMValueRef function, LLVMModuleRef slice, void *list) {
     g_autoptr(Words) neighbours = words_new();
     FOR_EACH_FUNCTION (other, slice)

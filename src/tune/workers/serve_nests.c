@@ -8,6 +8,7 @@
 #include "loops/trial/rig.h"
 #include "loops/trial/trial.h"
 #include "probe/jit.h"
+#include "tune/workers/protocol.h"
 
 #include <unistd.h>
 
@@ -131,7 +132,7 @@ GVariant *serve_trial(Machine *machine, LLVMModuleRef module, const GArray *vari
                       bool reassociates, GError **error) {
     g_autoptr(GBytes) object = compile(machine, module, variants,
                                        reassociates ? TRIAL_REASSOCIATED : TRIAL_SCHEDULED, error);
-    return object ? g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, object, true) : NULL;
+    return object ? variant_of_bytes(object) : NULL;
 }
 
 void serve_forget_rigs(void) {

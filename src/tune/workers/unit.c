@@ -3,6 +3,7 @@
 
 #include "recipe/adapt.h"
 #include "support/files.h"
+#include "tune/workers/protocol.h"
 
 #define RECORD_TYPE "(ayaayaaytday)"
 
@@ -87,10 +88,9 @@ bool unit_save(const Unit *unit, Store *store, GError **error) {
     g_autoptr(GBytes) bitcode = file_read(unit->bitcode, error);
     if (!bitcode)
         return false;
-    g_autoptr(GVariant) record = g_variant_ref_sink(
-        g_variant_new("(^ay^aay^aaytd@ay)", unit->job->directory, words_of(unit->job->argv),
-                      words_of(unit->imports), unit->size, unit->seconds,
-                      g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, bitcode, true)));
+    g_autoptr(GVariant) record = g_variant_ref_sink(g_variant_new(
+        "(^ay^aay^aaytd@ay)", unit->job->directory, words_of(unit->job->argv),
+        words_of(unit->imports), unit->size, unit->seconds, variant_of_bytes(bitcode)));
     g_autoptr(GBytes) bytes = g_variant_get_data_as_bytes(record);
     return store_put_unit(store, identity_slot(&unit->identity), unit->identity.code, bytes, error);
 }
