@@ -94,9 +94,9 @@ def test_it_says_what_is_amiss(project, arguments, complaint):
 
 def test_a_second_fault_leaves_the_users_notes(project):
     fault = planted("crash reassociate tally")
-    isolate(project, "functions reassociate", env=fault)
+    isolate(project, "module sroa\nfunctions reassociate", env=fault)
     project.write("hone-fault/notes", "mine")
-    isolate(project, "functions reassociate", env=fault)
+    isolate(project, "module sroa\nfunctions reassociate", env=fault)
     assert project.read("hone-fault/notes") == b"mine"
 
 
