@@ -61,6 +61,14 @@ def test_every_spelling_gets_packed_register_tiles_and_keeps_its_bits(name, coun
     assert [name for name in kernels if not is_entered(tmp_path / "ours", name)] == []
 
 
+def test_sums_over_several_loops_get_vectors_and_keep_their_bits(tmp_path):
+    lines = [line for line in starts_of(PROGRAMS / "sums.c", tmp_path) if line.startswith("nest")]
+    assert len(lines) == 3 and all("vector<" in line for line in lines), "\n".join(lines)
+    build_with(lines, PROGRAMS / "sums.c", tmp_path)
+    assert run("./ours", tmp_path).stdout == run("./plain", tmp_path).stdout
+    assert sum(is_entered(tmp_path / "ours", name) for name in kernels_of(tmp_path / "ours")) == 3
+
+
 @pytest.mark.parametrize("seed, target, build", [
     (1, "native", BUILD), (2, "x86-64", BUILD), (4, "aarch64", BUILD), (5, "native", SANITIZED)])
 def test_random_schedules_keep_the_results_of_random_nests(seed, target, build, tmp_path):

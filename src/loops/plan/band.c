@@ -184,6 +184,9 @@ static int fit_dim(Band *band, unsigned dim, int preferred) {
         if (fits && place_rest(&fitting, owners))
             return direction;
     }
+    /* The others can still lie within the range, so that a short loop fits in one tile. */
+    if (place_rest(&(Fitting){band, dim, 1}, owners))
+        return 0;
     for (unsigned i = 0; i < band->count; i++)
         if (!(owners & NODE(i)))
             band->members[i].place.of[dim] = list_places(band, i, dim, 1, true).all[0];

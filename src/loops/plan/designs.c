@@ -135,6 +135,12 @@ static unsigned fast_dim(const Design *design) {
     return design->is_turned ? design->side : design->vector;
 }
 
+/* A sum over several loops that must keep its order takes these one iteration at a time. */
+static Dims summed_before(const Study *study, unsigned stream) {
+    return study->band->forward & DIM(stream) ? 0
+                                              : study->read & ~study->written & dims_below(stream);
+}
+
 static void add_blocks(const Study *study, const Design *design, Sequence *moves) {
     double operands =
         count_reads(study, DIM(design->vector) | DIM(design->stream), DIM(design->side)) > 1 ? 2
@@ -148,6 +154,8 @@ static void add_blocks(const Study *study, const Design *design, Sequence *moves
                                : MIN(CACHE_SHARE * study->caches.third, MOST_SHARED_BYTES) / panel);
     if (study->has_scalar)
         add_move(moves, MOVE_TILE, fast_dim(design), SCALAR_TILE);
+    FOR_EACH_DIM (dim, summed_before(study, design->stream))
+        add_move(moves, MOVE_TILE, dim, 1);
     sequence_append(moves, tile);
     add_move(moves, MOVE_TILE, fast_dim(design), CACHE_SHARE * study->caches.second / panel);
     add_move(moves, MOVE_PACK, design->vector, 0);
@@ -173,7 +181,7 @@ static void add_time_tiles(const Study *study, Sequence *moves) {
 static Sequence spell(const Study *study, const Design *design) {
     Sequence moves = study->skews;
     Dims whole = study->small & ~study->written & ~DIM(design->stream) & ~DIM(design->vector) &
-                 ~DIM(design->side);
+                 ~DIM(design->side) & ~summed_before(study, design->stream);
     if (moves.length)
         add_time_tiles(study, &moves);
     else if (design->packs)
@@ -283,10 +291,17 @@ static void consider_streams(Study *study, unsigned vector, unsigned most) {
                                          .unrolls = study->is_tiny});
 }
 
-static void consider_all(Study *study) {
+/* The longest loop of the sum. In a sum that must keep its order, only short loops may follow it.
+ */
+static unsigned find_stream(const Study *study) {
     Dims summed = study->read & ~study->written;
-    unsigned stream = best_of(summed, study->extents),
-             vector = best_of(study->written, study->affinities);
+    Dims ordered = summed & ~study->band->forward & ~study->small;
+    return ordered ? best_of(ordered, (const double[MOST_DEPTH]){0})
+                   : best_of(summed, study->extents);
+}
+
+static void consider_all(Study *study) {
+    unsigned stream = find_stream(study), vector = best_of(study->written, study->affinities);
     unsigned along = best_of(study->open, study->affinities);
     bool has_blocks = stream != NO_DIM && vector != NO_DIM,
          has_vectors = study->hardware->vector_bytes >= 2 * study->bytes;

@@ -22,7 +22,7 @@ const MoveRow MOVES[MOVE_COUNT] = {
          "Adds a loop over blocks of iterations, inside any earlier ones",
          {LOOP,
           {"size",
-           "2 4 8 12 16 24 32 48 64 96 128 192 256 384 512 768 1024 1536 2048 3072 4096 8192"}}},
+           "1 2 4 8 12 16 24 32 48 64 96 128 192 256 384 512 768 1024 1536 2048 3072 4096 8192"}}},
     [MOVE_JAM] = {"jam",
                   "Unrolls a loop, and jams the copies into the innermost",
                   {LOOP, {"by", NUMBERS " 8 9 10 11 12 14 16"}}},
