@@ -140,6 +140,13 @@ def test_a_lock_from_elsewhere_is_neither_used_nor_lost(tuned, old, new, named):
     assert tuned.size("extra.o") < tuned.size("plain")
 
 
+@pytest.mark.parametrize("spoil", [lambda text: text.decode().encode("utf-16"),
+                                   lambda text: text + b"\0" * 100], ids=["utf-16", "zeros"])
+def test_a_lock_that_is_not_text(tuned, spoil):
+    tuned.lock.write_bytes(spoil(tuned.read("hone.lock")))
+    assert "hone.lock: holds NUL bytes" in tuned.run("hone-cc -Oz -c extra.c", status=1).stderr
+
+
 def test_a_lock_as_another_editor_saves_it(tuned):
     before = tuned.read("mixed.o")
     tuned.lock.write_bytes(b"\xef\xbb\xbf" + tuned.read("hone.lock").replace(b"\n", b"\r\n"))

@@ -50,7 +50,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lock, lock_free)
 Lock *lock_parse(const char *path, const char *text, const char *source, GError **error);
 Lock *lock_read(const char *path, const char *source, GError **error);
 
-/* A lock's or a recipe's text. The caller frees it. */
+/* A file of a lock's recipe lines. The caller frees it. */
 char *lock_read_text(const char *path, GError **error);
 
 /* Sorted, so equal locks give equal text. The caller frees it. */

@@ -5,6 +5,9 @@
 #include "support/files.h"
 #include "support/words.h"
 
+#include <errno.h>
+#include <stdio.h>
+
 enum { FORMAT_VERSION = 1, LARGEST_LOCK_MIB = 256 };
 
 /* Of an entry that names none. */
@@ -14,41 +17,49 @@ static const char RECIPE_KEYWORDS[] =
     "knobs module functions finish inline loop choice nest function spare profile counts";
 static const char CONFLICT_MARKERS[] = "<<<<<<<* =======* >>>>>>>* |||||||*";
 
+/* Every compile reads the lock, so it goes by a line at a time and is never held whole. */
 typedef struct {
     const char *path;
-    const char *next; /* The text not yet read. */
+    FILE *stream;
+    char *buffer;
+    size_t room;
+    bool met_nul;
     unsigned line;    /* Of `keyword` and `rest`. */
     GString *keyword; /* Empty at the end of the text. */
     GString *rest;
 } Reader;
 
-/* Moves to the next line that is neither blank nor a comment. */
-static void advance(Reader *reader) {
-    g_string_truncate(reader->keyword, 0);
-    while (*reader->next && reader->keyword->len == 0) {
-        const char *at = reader->next + strspn(reader->next, " \t\r");
-        const char *end = at + strcspn(at, "\n");
-        reader->next = end + (*end == '\n');
-        reader->line++;
-        if (*at == '#')
-            continue;
-        size_t length = strcspn(at, " \t\r\n");
-        g_string_append_len(reader->keyword, at, (gssize)length);
-        g_string_append_len(g_string_truncate(reader->rest, 0), at + length,
-                            end - at - (gssize)length);
-        g_string_set_size(reader->rest, strlen(g_strstrip(reader->rest->str)));
-    }
+/* Without its indentation. NULL at the end of the text. */
+static char *next_line(Reader *reader) {
+    ssize_t length = getline(&reader->buffer, &reader->room, reader->stream);
+    reader->met_nul |= length > 0 && strlen(reader->buffer) != (size_t)length;
+    if (length < 0 || reader->met_nul)
+        return NULL;
+    char *at = reader->line++ ? reader->buffer : (char *)text_skip_mark(reader->buffer);
+    while (g_ascii_isspace(*at))
+        at++;
+    return at;
 }
 
-/* Moves to the next entry without looking into this one, but for the marks of a merge conflict. */
-static void skip_entry(Reader *reader) {
-    for (const char *at; *(at = reader->next + strspn(reader->next, " \t")) && *at != '<' &&
-                         !g_str_has_prefix(at, "unit");
-         reader->line++) {
-        const char *end = strchrnul(at, '\n');
-        reader->next = end + (*end == '\n');
-    }
-    advance(reader);
+static bool says_something(const char *line) {
+    return *line && *line != '#';
+}
+
+static bool ends_entry(const char *line) {
+    return *line == '<' || (*line == 'u' && g_str_has_prefix(line, "unit"));
+}
+
+static void advance_to(Reader *reader, bool (*is_wanted)(const char *line)) {
+    char *at = next_line(reader);
+    while (at && !is_wanted(at))
+        at = next_line(reader);
+    size_t length = at ? strcspn(at, " \t\r\n") : 0;
+    g_string_append_len(g_string_truncate(reader->keyword, 0), at, (gssize)length);
+    g_string_assign(reader->rest, at ? g_strstrip(at + length) : "");
+}
+
+static void advance(Reader *reader) {
+    advance_to(reader, says_something);
 }
 
 static bool complain(const Reader *reader, const char *expected, GError **error) {
@@ -152,41 +163,66 @@ static bool read_entry(Reader *reader, Lock *lock, GError **error) {
     return true;
 }
 
-Lock *lock_parse(const char *path, const char *text, const char *source, GError **error) {
-    g_autoptr(GString) keyword = g_string_new(NULL);
-    g_autoptr(GString) rest = g_string_new(NULL);
-    Reader reader = {path, text_skip_mark(text), 0, keyword, rest};
-    advance(&reader);
-    g_autoptr(Lock) lock = lock_new(path);
-    if (keyword->len && !read_version(&reader, error))
-        return NULL;
-    while (keyword->len) {
-        if (is_at_other_unit(&reader, source))
-            skip_entry(&reader);
-        else if (!read_entry(&reader, lock, error))
-            return NULL;
+static bool read_entries(Reader *reader, Lock *lock, const char *source, GError **error) {
+    advance(reader);
+    if (reader->keyword->len && !read_version(reader, error))
+        return false;
+    while (reader->keyword->len) {
+        if (is_at_other_unit(reader, source))
+            advance_to(reader, ends_entry);
+        else if (!read_entry(reader, lock, error))
+            return false;
     }
-    return g_steal_pointer(&lock);
+    return true;
+}
+
+static bool refuse_nul(const char *path, GError **error) {
+    return fail(error, ERROR_LOCK, "%s: holds NUL bytes, so it is not UTF-8 text", path);
+}
+
+/* Closes the stream. */
+static Lock *read_stream(const char *path, FILE *stream, const char *source, GError **error) {
+    g_autoptr(GString) keyword = g_string_new(NULL), rest = g_string_new(NULL);
+    Reader reader = {path, stream, .keyword = keyword, .rest = rest};
+    g_autoptr(Lock) lock = lock_new(path);
+    bool is_read = stream && read_entries(&reader, lock, source, error);
+    if (!stream || ferror(stream) || reader.met_nul) {
+        const char *cause = g_strerror(errno);
+        g_clear_error(error);
+        is_read = reader.met_nul ? refuse_nul(path, error)
+                                 : fail(error, ERROR_LOCK, "cannot read %s: %s", path, cause);
+    }
+    free(reader.buffer);
+    if (stream)
+        (void)fclose(stream);
+    return is_read ? g_steal_pointer(&lock) : NULL;
+}
+
+Lock *lock_parse(const char *path, const char *text, const char *source, GError **error) {
+    return read_stream(path, fmemopen((char *)text, strlen(text), "r"), source, error);
+}
+
+static bool is_within_limit(const char *path, GError **error) {
+    return file_size(path) >> 20 < LARGEST_LOCK_MIB ||
+           fail(error, ERROR_LOCK, "%s: a lock may hold at most %d MiB", path, LARGEST_LOCK_MIB);
 }
 
 char *lock_read_text(const char *path, GError **error) {
     g_autofree char *text = NULL;
     g_autoptr(GError) problem = NULL;
     gsize size;
-    if (file_size(path) >> 20 >= LARGEST_LOCK_MIB)
-        fail(error, ERROR_LOCK, "%s: a lock may hold at most %d MiB", path, LARGEST_LOCK_MIB);
-    else if (!g_file_get_contents(path, &text, &size, &problem))
+    if (!is_within_limit(path, error))
+        return NULL;
+    if (!g_file_get_contents(path, &text, &size, &problem))
         fail(error, ERROR_LOCK, "%s", problem->message);
-    else if (strlen(text) != size)
-        fail(error, ERROR_LOCK, "%s: holds NUL bytes, so it is not UTF-8 text", path);
-    else
+    else if (strlen(text) == size || refuse_nul(path, error))
         return g_steal_pointer(&text);
     return NULL;
 }
 
 Lock *lock_read(const char *path, const char *source, GError **error) {
-    g_autofree char *text = lock_read_text(path, error);
-    g_autoptr(Lock) lock = text ? lock_parse(path, text, source, error) : NULL;
+    g_autoptr(Lock) lock =
+        is_within_limit(path, error) ? read_stream(path, fopen(path, "re"), source, error) : NULL;
     return lock && lock_load_profiles(lock, error) ? g_steal_pointer(&lock) : NULL;
 }
 

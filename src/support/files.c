@@ -77,13 +77,14 @@ bool file_write(const char *path, GBytes *contents, GError **error) {
 
 bool file_copy(const char *from, const char *to, GError **error) {
     g_autoptr(GBytes) contents = file_read(from, error);
+    /* A file that replaces another is synced to the disk, which takes far longer. */
+    if (contents)
+        unlink(to);
     return contents && file_write(to, contents, error);
 }
 
 bool file_copy_with_mode(const char *from, const char *to, GError **error) {
     struct stat status;
-    /* A file that replaces another is synced to the disk, which takes far longer. */
-    unlink(to);
     return file_copy(from, to, error) &&
            ((stat(from, &status) == 0 && chmod(to, status.st_mode) == 0) ||
             fail(error, ERROR_FAILED, "cannot write %s: %s", to, g_strerror(errno)));
