@@ -1,10 +1,17 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(hone VERSION 0.1.0 LANGUAGES C)
 
-option(HONE_TESTS "Add the target test-programs, which needs cmocka" OFF)
-option(HONE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+if(NOT (CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 16 OR
+        (CMAKE_C_COMPILER_ID STREQUAL Clang AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 22)))
+  message(FATAL_ERROR "hone needs GCC 16 or clang 22, and ${CMAKE_C_COMPILER} is "
+                      "${CMAKE_C_COMPILER_VERSION}. Run `make clean`, and name one in CC.")
+endif()
 
-set(CMAKE_C_STANDARD 17)
+option(HONE_TESTS "Add the target test-programs, which needs cmocka" OFF)
+option(HONE_SANITIZE "Build with clang's address and undefined-behaviour sanitizers" OFF)
+
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -26,8 +33,6 @@ add_compile_definitions(_GNU_SOURCE HONE_LLVM_MAJOR=${LLVM_major} HONE_VERSION="
                         HONE_LLVM_BIN="${LLVM_bindir}" HONE_LLVM_VERSION="${LLVM_version}")
 # Table rows leave out their trailing fields on purpose.
 add_compile_options(-Wall -Wextra -Wconversion -Werror -Wno-missing-field-initializers)
-# Files are embedded with C23's #embed.
-add_compile_options(-Wno-c23-extensions)
 add_link_options(LINKER:--as-needed)
 if(HONE_SANITIZE)
   # As in GLib, a destructor is called through GDestroyNotify whatever pointer it takes.
@@ -104,7 +109,7 @@ if(HONE_TESTS)
   add_custom_target(test-programs)
   file(GLOB TEST_SOURCES CONFIGURE_DEPENDS tests/unit/*.c tests/tools/*.c)
   foreach(source ${TEST_SOURCES})
-    get_filename_component(name ${source} NAME_WE)
+    cmake_path(GET source STEM name)
     add_executable(${name} EXCLUDE_FROM_ALL ${source})
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests)
     target_link_libraries(${name} PRIVATE engine PkgConfig::CMOCKA)
@@ -113,5 +118,7 @@ if(HONE_TESTS)
   add_executable(fuzz_parsers EXCLUDE_FROM_ALL tests/fuzz/parsers.c)
   set_target_properties(fuzz_parsers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests)
   target_link_libraries(fuzz_parsers PRIVATE engine -fsanitize=fuzzer)
-  add_dependencies(test-programs fuzz_parsers)
+  if(HONE_SANITIZE)
+    add_dependencies(test-programs fuzz_parsers)
+  endif()
 endif()

@@ -1,8 +1,10 @@
 # The everyday commands. Each installs the Debian packages that it lacks; CMake does the building.
 
 PYTHON := /usr/bin/python3
-CONFIGURE := CC=clang-22 cmake -G Ninja -DCMAKE_BUILD_TYPE=RelWithDebInfo
-SANITIZED := -DHONE_TESTS=ON -DHONE_SANITIZE=ON '-DCMAKE_C_FLAGS_RELWITHDEBINFO=-O1 -g1'
+CONFIGURE := cmake -G Ninja -DCMAKE_BUILD_TYPE=RelWithDebInfo
+# By clang, for libFuzzer, and so that the tests can compare two compilers' builds.
+SANITIZED := -DCMAKE_C_COMPILER=clang-22 -DHONE_TESTS=ON -DHONE_SANITIZE=ON \
+	'-DCMAKE_C_FLAGS_RELWITHDEBINFO=-O1 -g1'
 # Elsewhere than on Debian, install the libraries yourself and pass INSTALL_PACKAGES=true.
 INSTALL_PACKAGES := tools/install-packages
 C_FILES = $(shell find src tests bench examples -name '*.[ch]')

@@ -7,13 +7,14 @@ import argparse
 import shutil
 import statistics
 import subprocess
+import sysconfig
 from pathlib import Path
 
 from platforms import CLANG, ROOT
 
 BIN = ROOT / "build" / "bin"
 WORK = ROOT / "build" / "bench-blas"
-LIBRARIES = Path("/usr/lib") / subprocess.check_output(["gcc", "-dumpmachine"], text=True).strip()
+LIBRARIES = Path("/usr/lib") / sysconfig.get_config_var("MULTIARCH")
 
 LEVEL_3 = ["gemm", "symm", "syrk", "syr2k", "trmm", "trsm"]
 LEVEL_2 = ["gemv", "symv", "ger", "syr", "syr2", "trmv", "trsv"]

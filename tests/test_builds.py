@@ -9,7 +9,7 @@ from harness import CLANG, PROGRAMS
 from platforms import PLATFORMS
 
 CMAKE = """\
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 4.4)
 project(sample C CXX)
 set(CMAKE_CXX_STANDARD 20)
 add_library(static STATIC extra.c)

@@ -10,6 +10,7 @@ from harness import BUILD, CLANG, PROGRAMS, ROOT, SANITIZED, Project, run
 
 import blas
 import nests
+from random_nests import write_program
 
 FLANG_TO_IR = "flang -mllvm -opt-bisect-limit=0 -mllvm -opt-bisect-verbose=false"
 
@@ -79,6 +80,17 @@ def test_random_schedules_keep_the_results_of_random_nests(seed, target, build, 
         entered = [is_entered(tmp_path / "ours", name, re.search(r"\d+", name)[0])
                    for name in kernels_of(tmp_path / "ours")]
         assert sum(entered) > len(entered) / 2
+
+
+def test_a_recipe_gives_the_same_code_whichever_compiler_built_hone(tmp_path):
+    """GCC evaluates arguments from the right, and clang from the left."""
+    (tmp_path / "nests.c").write_text(write_program(7, 6))
+    for source, level in ((tmp_path / "nests.c", "-O3"), (PROGRAMS / "mixed.c", "-Oz")):
+        for build in (BUILD, SANITIZED):
+            run(["hone-cc", "-fhone=random:7", level, "-w", "-S", source, "-o", f"{build.name}.s"],
+                tmp_path, build=build)
+        code = (tmp_path / "build.s").read_text()
+        assert code == (tmp_path / "sanitize.s").read_text() and (level == "-Oz" or ".nest" in code)
 
 
 def test_nests_that_invite_mistakes_keep_their_results(tmp_path):

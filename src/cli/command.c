@@ -35,7 +35,7 @@ bool command_parse(const Subcommand *command, const char *const *argv, const GOp
         {"json", 0, 0, G_OPTION_ARG_NONE, &common->json, "Print the result as JSON", NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&common->operands, NULL,
          NULL},
-        {0}};
+        {}};
     g_autoptr(Words) own = words_new();
     for (; *argv && !g_str_equal(*argv, "--"); argv++) {
         /* GOption does not know make's `-j4`. */

@@ -46,7 +46,7 @@ static void print_all(const GPtrArray *explanations, json_t *nests, bool as_json
 }
 
 static bool run(const char *const *argv, GError **error) {
-    g_auto(Common) common = {0};
+    g_auto(Common) common = {};
     if (!command_parse(&command_explain, argv, NULL, &common, error))
         return false;
     g_autoptr(Lock) lock = NULL;

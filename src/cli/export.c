@@ -80,11 +80,11 @@ static void print_export(const Export *export, const char *form) {
 }
 
 static bool run(const char *const *argv, GError **error) {
-    g_auto(Common) common = {0};
+    g_auto(Common) common = {};
     g_autofree char *form = NULL;
     const GOptionEntry entries[] = {
         TEXT_OPTION("as", 0, form, "Only clang's flags, or only a command with opt", "flags|opt"),
-        {0}};
+        {}};
     if (!command_parse(&command_export, argv, entries, &common, error))
         return false;
     if (form && !word_matches(form, "flags opt"))

@@ -9,8 +9,7 @@
 #include "tune/workers/protocol.h"
 #include "tune/workers/serve.h"
 
-static bool run_worker(const char *const *argv, GError **error) {
-    (void)argv, (void)error;
+static bool run_worker(const char *const *, GError **) {
     serve();
     return true;
 }

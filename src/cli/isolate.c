@@ -45,7 +45,7 @@ static bool read_case(const char *const *argv, Case *matter, GError **error) {
         TEXT_OPTION("folder", 'o', matter->folder, "For the result (default: " USUAL_FOLDER ")",
                     "DIR"),
         TEXT_OPTION("timeout", 0, matter->timeout, "After which a compile has hung", "TIME"),
-        {0}};
+        {}};
     if (!options_parse_build(&command_isolate, argv, entries, typed, &matter->options, error))
         return false;
     g_autofree char *folder = matter->folder;
@@ -179,7 +179,7 @@ static void print_case(const Case *matter) {
 }
 
 static bool run(const char *const *argv, GError **error) {
-    g_auto(Case) matter = {0};
+    g_auto(Case) matter = {};
     g_autoptr(Project) project =
         read_case(argv, &matter, error) ? project_open(&matter.options, error) : NULL;
     bool done = project && investigate(&matter, project, error);

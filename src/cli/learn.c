@@ -125,9 +125,9 @@ static bool add_store(const char *typed, Words *locks, GError **error) {
 }
 
 static bool run(const char *const *argv, GError **error) {
-    g_auto(Common) common = {0};
+    g_auto(Common) common = {};
     g_autofree char *output = NULL, *best = NULL, *tried = NULL;
-    g_auto(ClusterTyped) typed_cluster = {0};
+    g_auto(ClusterTyped) typed_cluster = {};
     Cluster cluster;
     gboolean skips_folds = false;
     const GOptionEntry entries[] = {
@@ -137,7 +137,7 @@ static bool run(const char *const *argv, GError **error) {
         {"no-folds", 0, 0, G_OPTION_ARG_NONE, &skips_folds,
          "Do not cross-validate the recipes: the same model, sooner"},
         CLUSTER_OPTIONS(typed_cluster),
-        {0}};
+        {}};
     uint64_t count = USUAL_COUNT, candidates = USUAL_CANDIDATES;
     if (!command_parse(&command_learn, argv, entries, &common, error) ||
         !options_read_number("--best", best, 1, MOST_RECIPES / 2, &count, error) ||

@@ -131,7 +131,7 @@ static void print_row(json_t *row) {
 }
 
 static bool run(const char *const *argv, GError **error) {
-    g_auto(Common) common = {0};
+    g_auto(Common) common = {};
     if (!command_parse(&command_list, argv, NULL, &common, error))
         return false;
     for (size_t i = 0; common.operands && !common.operands[1] && i < G_N_ELEMENTS(TABLES); i++) {

@@ -111,7 +111,7 @@ static bool parse(const Subcommand *command, const char *const *argv, const GOpt
         TEXT_OPTION("build-path", 'p', typed->database,
                     "Read DIR/compile_commands.json; run no build", "DIR"),
         TEXT_OPTION("budget", 0, typed->budget, "Wall time for everything: 90s, 10m, 2h", "TIME"),
-        {0}};
+        {}};
     const GOptionEntry *const lists[] = {first, more, shared};
     g_autoptr(GArray) entries = g_array_new(true, true, sizeof(GOptionEntry));
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
@@ -166,7 +166,7 @@ bool options_parse(const Subcommand *command, const char *const *argv, Defaults 
         TEXT_OPTION("seed", 0, typed->seed, "Of the search; with --probes, it decides the result",
                     "N"),
         CLUSTER_OPTIONS(typed->cluster),
-        {0}};
+        {}};
     uint64_t probes = 0;
     if (!parse(command, argv, entries, defaults.entries, typed, options, error) ||
         !read_bounds(typed, defaults, &options->bounds, error) ||

@@ -78,8 +78,8 @@ static bool read_store(json_t *results, const Common *common, GError **error) {
 static bool run(const char *const *argv, GError **error) {
     g_autofree char *output = NULL;
     const GOptionEntry entries[] = {
-        TEXT_OPTION("output", 'o', output, "The page (default: " USUAL_OUTPUT ")", "FILE"), {0}};
-    g_auto(Common) common = {0};
+        TEXT_OPTION("output", 'o', output, "The page (default: " USUAL_OUTPUT ")", "FILE"), {}};
+    g_auto(Common) common = {};
     if (!command_parse(&command_report, argv, entries, &common, error))
         return false;
     if (common.rest)

@@ -16,7 +16,7 @@ typedef struct {
 
 /* For a program measured as a whole, every unit has that program's score. */
 static Change total_of(const TuneResult *result) {
-    Change total = {0};
+    Change total = {};
     for (unsigned i = 0; i < result->units->len; i++) {
         const Unit *unit = result->units->pdata[i];
         if (!result->assessment)
@@ -71,7 +71,7 @@ static void print_units(const GPtrArray *all) {
     bool is_long = units->len > 2 * SHOWN_OF_MANY;
     if (is_long)
         g_ptr_array_sort(units, compare_savings);
-    Change rest = {0};
+    Change rest = {};
     unsigned hidden = 0;
     for (unsigned i = 0; i < units->len; i++) {
         const Unit *unit = units->pdata[i];

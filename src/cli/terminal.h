@@ -3,8 +3,6 @@
 
 #include "tune/project/progress.h"
 
-#include <stdbool.h>
-
 /* A Watcher. It redraws one line of standard error, and only if that is a terminal. */
 void terminal_show_progress(const Progress *progress);
 void terminal_clear_progress(void);

@@ -5,7 +5,7 @@
 #include "tune/hunt/remote.h"
 
 static bool run(const char *const *argv, GError **error) {
-    g_auto(Typed) typed = {0};
+    g_auto(Typed) typed = {};
     g_autofree char *model = NULL;
     const GOptionEntry entries[] = {
         TEXT_OPTION("check", 0, typed.check, "A shell command that the tuned build must pass",
@@ -18,7 +18,7 @@ static bool run(const char *const *argv, GError **error) {
                     "A shell command that prints the score, for `command`", "CMD"),
         TEXT_OPTION("model", 0, model,
                     "One from `hone learn`, or " MODEL_NONE " (default: hone's own)", "FILE"),
-        {0}};
+        {}};
     Options options;
     if (!options_parse(&command_tune, argv,
                        (Defaults){entries, POOLS->name, METHODS[0]->name, true}, &typed, &options,

@@ -49,7 +49,7 @@ char *shipment_given(const Shipment *shipment, const char *name) {
 }
 
 static bool run(const Command *command, GError **error) {
-    g_auto(Outcome) outcome = {0};
+    g_auto(Outcome) outcome = {};
     return process_run(command, &outcome, error) &&
            (outcome.status == 0 || fail(error, ERROR_FAILED, "%s failed:\n%s", command->argv[0],
                                         g_strchomp(outcome.output)));
@@ -178,7 +178,7 @@ static json_t *take_answer(const Shipment *shipment, size_t index, Store *store,
 
 json_t *shipment_send(Shipment *shipment, const char *const *argv, const char *const *options,
                       const json_t *errands, double deadline, Store *store, GError **error) {
-    g_auto(Outcome) outcome = {0};
+    g_auto(Outcome) outcome = {};
     if (!pack(shipment, error) || !write_script(shipment, argv, options, error) ||
         !write_workflow(shipment, errands, error) ||
         !run_makeflow(shipment, deadline, &outcome, error))

@@ -31,7 +31,7 @@ bool ccache_answer(const Call *call, int *status, GError **error) {
     g_autoptr(Words) argv = words_new();
     words_add(argv, call->clang);
     words_add_all(argv, words_of(call->arguments->forward));
-    g_auto(Outcome) outcome = {0};
+    g_auto(Outcome) outcome = {};
     if (!process_run(&(Command){.argv = words_of(argv)}, &outcome, error))
         return false;
     (void)fputs(outcome.output, stderr);

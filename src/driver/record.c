@@ -68,7 +68,7 @@ Drive compile_supplied(const Compile *compile, GError **error) {
     BackEnd back_end = {stem ? NULL : bitcode, (const char *const[]){NULL},
                         stem ? stem : compile->stem, job->emits_assembly};
     return (stem || stage_back_end(job, &back_end, error)) && ensure_dependency_file(job, error) &&
-                   (compile->linker ? whole_install(compile, &back_end, false, &(bool){0}, error)
+                   (compile->linker ? whole_install(compile, &back_end, false, &(bool){}, error)
                                     : stage_install(job, &back_end, error))
                ? DRIVE_DONE
                : DRIVE_FAILED;

@@ -31,7 +31,7 @@ static Words *ask_hone(const Compile *compile, Origin origin, const char *bitcod
     Command command = {.argv = words_of(argv),
                        .timeout =
                            APPLY_SECONDS + APPLY_SECONDS_PER_BYTE * (double)file_size(bitcode)};
-    g_auto(Outcome) outcome = {0};
+    g_auto(Outcome) outcome = {};
     if (!process_run(&command, &outcome, error))
         return NULL;
     if (outcome.status != 0) {

@@ -1,7 +1,6 @@
 /* The executables hone-cc, hone-c++ and hone-fc. */
 #include "driver/main.h"
 
-int main(int argc, char **argv) {
-    (void)argc;
+int main(int, char **argv) {
     return driver_main(argv, HONE_PRELOADS);
 }

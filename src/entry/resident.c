@@ -13,14 +13,12 @@
 
 /* Destructors run in reverse. So those of what a stage made, its buffered output among it, have run
  * by now. The rest would only touch every page of LLVM's data. */
-static void leave(int status, void *unused) {
-    (void)unused;
+static void leave(int status, void *) {
     (void)fflush(NULL);
     _exit(status);
 }
 
-static int drive_here(int argc, char **argv) {
-    (void)argc;
+static int drive_here(int, char **argv) {
     on_exit(leave, NULL);
     residence_settle();
     g_autofree char *hone = path_of_hone();

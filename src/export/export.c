@@ -79,7 +79,7 @@ GPtrArray *export_entries(const Lock *lock, const GPtrArray *entries, bool tries
     g_autoptr(Scratch) folder = store ? store_new_scratch(store, error) : NULL;
     if (!folder)
         return NULL;
-    g_autoptr(Crew) crew = crew_new(jobs, &(Worker){0});
+    g_autoptr(Crew) crew = crew_new(jobs, &(Worker){});
     crew_run(crew, entries->len, export_one,
              &(Work){lock, store, folder, exports, recipes, tries_opt});
     if (interrupt_pending())

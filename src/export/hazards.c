@@ -40,7 +40,7 @@ static bool is_knob(const char *option) {
 }
 
 Words *hazards_standing_guards(const Target *target) {
-    g_autofree char *text = knobs_options(&(Sequence){0}, target);
+    g_autofree char *text = knobs_options(&(Sequence){}, target);
     g_autoptr(Words) standing = words_split(text);
     Words *guards = words_new();
     for (const char *const *option = words_of(standing); *option; option++)

@@ -34,7 +34,7 @@ static bool run_opt(const Bench *bench, const Way *way, const char *output) {
     g_autofree char *passes = g_strconcat("-passes=", way->passes, NULL);
     words_add_all(argv, WORDS((OPT), passes, bench->bitcode, "-o", output));
     words_add_all(argv, words_of(way->opt_options));
-    g_auto(Outcome) outcome = {0};
+    g_auto(Outcome) outcome = {};
     return process_run(&(Command){words_of(argv), .detached = true,
                                   .timeout = prober_patience(bench->unit)},
                        &outcome, NULL) &&

@@ -3,7 +3,6 @@
 
 #include <glib.h>
 #include <llvm-c/Core.h>
-#include <stdbool.h>
 
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(LLVMModuleRef, LLVMDisposeModule, NULL)
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(LLVMBuilderRef, LLVMDisposeBuilder, NULL)

@@ -38,7 +38,7 @@ LLVMValueRef load_tag(LLVMValueRef load) {
 }
 
 Effect instruction_effect(LLVMValueRef instruction) {
-    static const Effect none = {0};
+    static const Effect none = {};
     static const Effect unknown = {true, NULL, true};
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMLoad:

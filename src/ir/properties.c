@@ -150,13 +150,13 @@ static void add_function(double *of, LLVMValueRef function) {
 }
 
 Properties properties_of_function(LLVMValueRef function) {
-    Properties properties = {0};
+    Properties properties = {};
     add_function(properties.of, function);
     return properties;
 }
 
 Properties properties_of_module(LLVMModuleRef module) {
-    Properties properties = {0};
+    Properties properties = {};
     FOR_EACH_FUNCTION (function, module)
         if (!LLVMIsDeclaration(function))
             add_function(properties.of, function);
@@ -181,7 +181,7 @@ char *properties_format(const Properties *properties) {
 }
 
 Properties properties_parse(const char *text) {
-    Properties properties = {0};
+    Properties properties = {};
     g_autoptr(Words) words = words_split(text);
     for (const char *const *word = words_of(words); *word; word++) {
         g_auto(GStrv) sides = g_strsplit(*word, "=", 2);

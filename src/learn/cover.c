@@ -144,7 +144,7 @@ static void cluster(Panel *panel, Fold fold, const double *training, Repertoire 
 }
 
 void cover_fit(Panel *panel, Fold fold, const Brief *brief, Repertoire *repertoire) {
-    unsigned jurors = panel->jurors->len, trained = 0, chosen[MOST_RECIPES] = {0};
+    unsigned jurors = panel->jurors->len, trained = 0, chosen[MOST_RECIPES] = {};
     g_autofree double *training = g_new(double, jurors);
     for (unsigned i = 0; i < jurors; i++) {
         training[i] = fold_trains(fold, juror_at(panel, i)->project);

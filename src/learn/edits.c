@@ -54,7 +54,7 @@ static void count_pairs(GArray *verdicts, double *pairs, double *right) {
     const Verdict *all = (const Verdict *)verdicts->data;
     double gains = 0, losses = 0;
     for (unsigned first = 0, next = 0; first < verdicts->len; first = next) {
-        double tied[2] = {0};
+        double tied[2] = {};
         for (; next < verdicts->len && all[next].rating == all[first].rating; next++)
             tied[all[next].gained]++;
         *right += tied[true] * (losses + tied[false] / 2);
@@ -70,7 +70,7 @@ static json_t *ratio(double part, double whole) {
 
 static json_t *accuracy(const Fitting *fitting, double (*rate)(const Lore *, const Edit *)) {
     double pairs = 0, right = 0;
-    for (Fold fold = {0}; fold.held < corpus_folds(fitting->corpus); fold.held++) {
+    for (Fold fold = {}; fold.held < corpus_folds(fitting->corpus); fold.held++) {
         const Lore *lore = &fitting->experts[fold.held]->lores[fitting->part];
         g_autoptr(GArray) verdicts = g_array_new(false, false, sizeof(Verdict));
         FOR_EACH_ROW (row, fitting->corpus->rows[fitting->part]) {
@@ -83,7 +83,7 @@ static json_t *accuracy(const Fitting *fitting, double (*rate)(const Lore *, con
 }
 
 static json_t *describe_pruning(const Fitting *fitting) {
-    double tries[2] = {0}, gains[2] = {0};
+    double tries[2] = {}, gains[2] = {};
     FOR_EACH_ROW (row, fitting->corpus->rows[fitting->part]) {
         const Lore *lore = &fitting->experts[row->project % FOLDS]->lores[fitting->part];
         const Leaf *leaf = lore_find_leaf(lore, &row->edit);
@@ -127,7 +127,7 @@ static json_t *describe_relations(const GArray *rows) {
 static json_t *test_relations(const Fitting *fitting) {
     const GArray *rows = fitting->corpus->rows[fitting->part];
     unsigned tested = 0, held = 0;
-    for (Fold fold = {0}; fold.held < corpus_folds(fitting->corpus); fold.held++) {
+    for (Fold fold = {}; fold.held < corpus_folds(fitting->corpus); fold.held++) {
         g_autoptr(GArray) relations = relations_find(rows, fold);
         relations_test(relations, rows, fold, &tested, &held);
     }

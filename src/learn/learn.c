@@ -79,10 +79,10 @@ static json_t *learn_recipes(const Lesson *lesson, Prober *prober, const Corpus 
                                                     : "trying winners on other functions"});
     g_autoptr(Panel) panel = panel_new(prober, corpus, grain);
     const Repertoire *whole = &experts[FOLDS]->repertoires[grain];
-    Shortfall trained = {0}, held = {0};
+    Shortfall trained = {}, held = {};
     fit_repertoire(lesson, corpus, panel, EVERYTHING, experts[FOLDS]);
     cover_test(panel, EVERYTHING, whole, &trained);
-    for (Fold fold = {0}; fold.held < count_folds(lesson, corpus); fold.held++) {
+    for (Fold fold = {}; fold.held < count_folds(lesson, corpus); fold.held++) {
         fit_repertoire(lesson, corpus, panel, fold, experts[fold.held]);
         cover_test(panel, fold, &experts[fold.held]->repertoires[grain], &held);
     }

@@ -25,7 +25,7 @@ static bool shows(const Row *row, bool undoes) {
 }
 
 static Table *tabulate(const GArray *rows, Fold fold, bool is_training) {
-    double tries[BLANK][PLACE_COUNT] = {0}, shown[2][BLANK][PLACE_COUNT] = {0};
+    double tries[BLANK][PLACE_COUNT] = {}, shown[2][BLANK][PLACE_COUNT] = {};
     FOR_EACH_ROW (row, rows) {
         for (unsigned undoes = 0; counts(row, fold, is_training) && undoes < 2; undoes++) {
             tries[row->edit.kind][row->edit.values[ASPECT_PLACE]] += undoes;

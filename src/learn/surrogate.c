@@ -17,9 +17,7 @@ static const double LEAST_WEIGHT = 0.1;
 static const double CACHE_MEGABYTES = 160;
 static const double TOLERANCE = 0.01;
 
-static void stay_quiet(const char *text) {
-    (void)text;
-}
+static void stay_quiet(const char *) {}
 
 /* As many that gained as did not, by turns. */
 static GPtrArray *draw_examples(const GArray *rows, Fold fold) {

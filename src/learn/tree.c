@@ -29,7 +29,7 @@ static double likelihood(Tally tally) {
 static bool find_split(const GPtrArray *rows, Tally all, Cue *split) {
     double best = EVIDENCE;
     for (unsigned aspect = ASPECT_PLACE; aspect < ASPECT_COUNT; aspect++) {
-        Tally at[BLANK + 1] = {0}, below = {0};
+        Tally at[BLANK + 1] = {}, below = {};
         for (unsigned i = 0; i < rows->len; i++) {
             const Row *row = rows->pdata[i];
             at[row->edit.values[aspect]] =
@@ -52,7 +52,7 @@ static bool find_split(const GPtrArray *rows, Tally all, Cue *split) {
 /* `chance` is that of any edit. */
 static void grow(Leaf leaf, const GPtrArray *candidates, double chance, GArray *leaves) {
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
-    Tally all = {0};
+    Tally all = {};
     for (unsigned i = 0; i < candidates->len; i++) {
         if (leaf_covers(&leaf, &((const Row *)candidates->pdata[i])->edit)) {
             g_ptr_array_add(rows, candidates->pdata[i]);
@@ -74,8 +74,8 @@ static void grow(Leaf leaf, const GPtrArray *candidates, double chance, GArray *
 }
 
 void tree_fit(const GArray *rows, Fold fold, GArray *leaves) {
-    GPtrArray *branches[BLANK][ACTION_REWRITE] = {0};
-    Tally all = {0};
+    GPtrArray *branches[BLANK][ACTION_REWRITE] = {};
+    Tally all = {};
     FOR_EACH_ROW (row, rows) {
         if (!fold_trains(fold, row->project) || row->edit.action == ACTION_REWRITE)
             continue;

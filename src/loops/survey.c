@@ -92,8 +92,7 @@ typedef struct {
     LLVMValueRef counters;
 } Watching;
 
-static void watch(Nest *nest, const Variant *variant, const Target *target, void *data) {
-    (void)target;
+static void watch(Nest *nest, const Variant *variant, const Target *, void *data) {
     const Watching *watching = data;
     const Entrance *entrance = entrance_open(nest);
     const Code *code = &entrance->code;

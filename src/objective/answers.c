@@ -30,7 +30,7 @@ static Number read_number(Text text) {
     const char *point = skip_digits(digits, text.end);
     const char *mark = point < text.end && *point == '.' ? skip_digits(point + 1, text.end) : point;
     if (mark - digits <= (mark > point))
-        return (Number){0};
+        return (Number){};
     const char *power = mark < text.end && *mark && strchr("eEdD", *mark)
                             ? skip_sign(mark + 1, text.end)
                             : text.end;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* With a tolerance of 0, whether they are the same bytes. Otherwise spaces may differ in number,
  * and two numbers that are not both whole may differ by that part of the larger, or by one in the

@@ -48,7 +48,7 @@ static bool read_term(char *text, Goal *goal, Values *tier, GError **error) {
 
 static bool read_tier(const char *text, Goal *goal, GError **error) {
     g_auto(GStrv) terms = g_strsplit(*text ? text : " ", "+", -1);
-    Values tier = {0};
+    Values tier = {};
     for (char **term = terms; *term; term++)
         if (!read_term(*term, goal, &tier, error))
             return false;
@@ -149,7 +149,7 @@ double goal_least_gain(const Goal *goal, unsigned tier) {
 }
 
 Values weights_of(Meter meter) {
-    Values weights = {0};
+    Values weights = {};
     weights.of[meter] = 1;
     return weights;
 }

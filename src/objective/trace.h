@@ -3,7 +3,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdio.h>
 
 /* In the run's environment: what QEMU must log, and the variable that names the file. */

@@ -30,8 +30,7 @@ static void move_some(LLVMValueRef function, const uint8_t *values) {
     }
 }
 
-static void run(LLVMValueRef function, const uint8_t *values, const Target *target) {
-    (void)target;
+static void run(LLVMValueRef function, const uint8_t *values, const Target *) {
     if (values[ORDER] <= ORDER_MIRRORED)
         follow_flow(function, values[ORDER] == ORDER_MIRRORED);
     else

@@ -34,8 +34,7 @@ static bool may_use_frame_register(LLVMValueRef function) {
     return false;
 }
 
-static void run(LLVMValueRef function, const uint8_t *values, const Target *target) {
-    (void)target;
+static void run(LLVMValueRef function, const uint8_t *values, const Target *) {
     for (size_t i = 0; i < G_N_ELEMENTS(SETTINGS); i++) {
         if (!values[i] || (i == FRAME_POINTER && may_use_frame_register(function)))
             continue;

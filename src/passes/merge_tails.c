@@ -183,7 +183,7 @@ static void merge_tails(Merge *merge) {
 
 /* The length of the leader's tail that saves most over all its rivals, or 0. */
 static unsigned best_length(const Tail *leader, const GPtrArray *rivals, int least) {
-    int totals[LONGEST_TAIL + 1] = {0};
+    int totals[LONGEST_TAIL + 1] = {};
     unsigned best = 0;
     for (unsigned i = 0; i < rivals->len; i++) {
         for (unsigned length = alike_length(leader, rivals->pdata[i]); length > 0; length--) {
@@ -216,8 +216,7 @@ static void lead(Tail *leader, const Tail *end, int least, Places *places) {
         ((Tail *)members->pdata[i])->length = 0;
 }
 
-static void run(LLVMValueRef function, const uint8_t *values, const Target *target) {
-    (void)target;
+static void run(LLVMValueRef function, const uint8_t *values, const Target *) {
     g_autoptr(GPtrArray) blocks = flow_order(function, true);
     g_autofree Tail *tails = g_new(Tail, blocks->len);
     Tail *end = tails;

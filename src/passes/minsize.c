@@ -1,8 +1,7 @@
 /* Marks a function as -Oz would, so that code compiled at another level can be tuned for size. */
 #include "passes/step.h"
 
-static void run(LLVMValueRef function, const uint8_t *values, const Target *target) {
-    (void)values, (void)target;
+static void run(LLVMValueRef function, const uint8_t *, const Target *) {
     attribute_set(function, "optsize", "");
     attribute_set(function, "minsize", "");
 }

@@ -65,8 +65,7 @@ static bool is_private_table(LLVMValueRef global) {
            LLVMIsAConstantDataArray(LLVMGetInitializer(global)) && LLVMGetFirstUse(global);
 }
 
-static void run(LLVMModuleRef module, const uint8_t *values, const Target *target) {
-    (void)values, (void)target;
+static void run(LLVMModuleRef module, const uint8_t *, const Target *) {
     FOR_EACH_GLOBAL (table, module) {
         LLVMTypeRef array = LLVMGlobalGetValueType(table);
         if (is_private_table(table) && LLVMGetArrayLength2(array) >= FEWEST_ELEMENTS &&

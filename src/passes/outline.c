@@ -285,7 +285,7 @@ static void replace_region(const Outline *outline, int region) {
         arguments[i] = input_in(outline, region, g_array_index(outline->inputs, Input, i));
     LLVMValueRef call = LLVMBuildCall2(builder, LLVMGlobalGetValueType(outline->function),
                                        outline->function, arguments, outline->inputs->len, "");
-    LLVMValueRef results[MOST_OUTPUTS + 1] = {0};
+    LLVMValueRef results[MOST_OUTPUTS + 1] = {};
     for (unsigned i = 0; i < count_results(outline); i++)
         results[i] =
             count_results(outline) == 1 ? call : LLVMBuildExtractValue(builder, call, i, "");
@@ -333,8 +333,7 @@ static bool claim(const Listing *listing, Kin *kin, bool *taken) {
     return true;
 }
 
-static void run(LLVMModuleRef module, const uint8_t *values, const Target *target) {
-    (void)target;
+static void run(LLVMModuleRef module, const uint8_t *values, const Target *) {
     g_autoptr(Listing) listing = listing_new(module);
     g_autoptr(GArray) found = regions_find(listing, CONSIDERED);
     g_autofree bool *taken = g_new0(bool, listing->items->len);

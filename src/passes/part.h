@@ -2,7 +2,6 @@
  * passes take `part=N`, which limits them to every twelfth of their places, from the Nth. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #define PART_PARAMETER {"part", "1 2 3 4 5 6 7 8 9 10 11 12"}

@@ -12,11 +12,11 @@ const Pool POOLS[] = {
     {"classic", "The transformations of both papers; " SUBSET "LETTERS picks some", TIER_TRUSTED,
      "acdglmnoprstuvxyz"},
     {"classic-16", "The sixteen of the first paper", TIER_TRUSTED, "cdglmnoprstuvxyz"},
-    {0},
+    {},
 };
 
 bool letters_read(const char *letters, Sequence *sequence, GError **error) {
-    *sequence = (Sequence){0};
+    *sequence = (Sequence){};
     if (strlen(letters) > SEQUENCE_CAPACITY)
         return fail(error, ERROR_USAGE, "a sequence may have at most %d steps", SEQUENCE_CAPACITY);
     for (const char *at = letters; *at; at++) {

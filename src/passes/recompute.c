@@ -45,8 +45,7 @@ static void copy_to_users(LLVMValueRef value) {
     }
 }
 
-static void run(LLVMValueRef function, const uint8_t *values, const Target *target) {
-    (void)target;
+static void run(LLVMValueRef function, const uint8_t *values, const Target *) {
     Places places = {values[PART]};
     g_autoptr(GPtrArray) blocks = flow_order(function, true);
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();

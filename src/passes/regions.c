@@ -103,7 +103,7 @@ typedef struct {
 
 static Inputs count_inputs(const Listing *listing, const Kin *kin) {
     Hash seen[MOST_INPUTS + 1];
-    Inputs inputs = {0};
+    Inputs inputs = {};
     for (; inputs.length < kin->length; inputs.length++) {
         int item = kin->starts[0] + inputs.length;
         for (unsigned operand = 0; operand < listing_item(listing, item)->operands; operand++) {
@@ -192,7 +192,7 @@ static Kin gather(const Listing *listing, int leader, const Follower *followers,
 
 static Kin best_kin(const Listing *listing, int leader, const int *next_alike) {
     Follower followers[MOST_REGIONS - 1];
-    int votes[LONGEST + 1] = {0};
+    int votes[LONGEST + 1] = {};
     int count = 0;
     for (int start = next_alike[leader]; start && count < MOST_REGIONS - 1;
          start = next_alike[start]) {
@@ -201,7 +201,7 @@ static Kin best_kin(const Listing *listing, int leader, const int *next_alike) {
         int length = longest_fit(listing, leader, &followers[count++]);
         votes[length] += length;
     }
-    Kin best = {0};
+    Kin best = {};
     for (int tried = 0; tried < LENGTHS_TRIED; tried++) {
         int length = 0;
         for (int other = 1; other <= LONGEST; other++)
@@ -240,7 +240,7 @@ GArray *regions_find(const Listing *listing, int least_saving) {
     g_autofree int *next_alike = link_alike(listing);
     GArray *found = g_array_new(false, false, sizeof(Kin));
     for (int leader = 0; leader < (int)listing->items->len; leader++) {
-        Kin kin = next_alike[leader] ? best_kin(listing, leader, next_alike) : (Kin){0};
+        Kin kin = next_alike[leader] ? best_kin(listing, leader, next_alike) : (Kin){};
         if (kin.saving >= least_saving)
             g_array_append_val(found, kin);
     }

@@ -6,8 +6,7 @@
 
 #define PROCESSORS "znver3 znver4 skylake alderlake"
 
-static void run(LLVMValueRef function, const uint8_t *values, const Target *target) {
-    (void)target;
+static void run(LLVMValueRef function, const uint8_t *values, const Target *) {
     g_autofree char *present = attribute_value(function, "tune-cpu");
     g_autoptr(Words) names = words_split(PROCESSORS);
     if (values[0] && g_str_equal(present, "generic"))

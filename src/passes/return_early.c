@@ -7,8 +7,7 @@
 
 enum { PART };
 
-static void run(LLVMValueRef function, const uint8_t *values, const Target *target) {
-    (void)target;
+static void run(LLVMValueRef function, const uint8_t *values, const Target *) {
     Places places = {values[PART]};
     g_autoptr(GPtrArray) blocks = flow_order(function, true);
     for (unsigned i = 0; i < blocks->len; i++) {

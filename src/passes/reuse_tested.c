@@ -76,8 +76,7 @@ static void reuse(const Equality *equality, Places *places) {
         reuse_in(equality, next, 0, places);
 }
 
-static void run(LLVMValueRef function, const uint8_t *values, const Target *target) {
-    (void)target;
+static void run(LLVMValueRef function, const uint8_t *values, const Target *) {
     /* Memory at address 0 can be used, and then it matters where a pointer to it came from. */
     if (attribute_has(function, "null_pointer_is_valid"))
         return;

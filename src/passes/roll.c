@@ -238,7 +238,7 @@ static void run(LLVMValueRef function, const uint8_t *values, const Target *targ
         for (LLVMValueRef at = block_first_splittable(blocks->pdata[i]);
              at && !LLVMIsATerminatorInst(at); at = LLVMGetNextInstruction(at))
             g_ptr_array_add(body, at);
-        LLVMValueRef *resume[LONGEST_PERIOD + 1] = {0};
+        LLVMValueRef *resume[LONGEST_PERIOD + 1] = {};
         for (unsigned start = 0; start < body->len;) {
             Repeat repeat = best_repeat((LLVMValueRef *)body->pdata + start, body->len - start,
                                         resume, values, target);

@@ -36,8 +36,7 @@ static void slide(LLVMValueRef mover, bool up, Places *places) {
         instruction_move_before(mover, up ? last : LLVMGetNextInstruction(last));
 }
 
-static void run(LLVMValueRef function, const uint8_t *values, const Target *target) {
-    (void)target;
+static void run(LLVMValueRef function, const uint8_t *values, const Target *) {
     Places places = {values[PART]};
     FOR_EACH_BLOCK (block, function) {
         g_autoptr(GPtrArray) movers = g_ptr_array_new();

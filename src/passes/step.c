@@ -14,7 +14,7 @@ void step_write(const Gene *gene, GString *text) {
 }
 
 Gene gene_of(const char *text) {
-    Gene gene = {0};
+    Gene gene = {};
     step_read(text, &gene, NULL);
     return gene;
 }

@@ -11,8 +11,7 @@
 
 enum { SMALL_BELOW, FAST_FROM };
 
-static void run(LLVMValueRef function, const uint8_t *values, const Target *target) {
-    (void)target;
+static void run(LLVMValueRef function, const uint8_t *values, const Target *) {
     if (function_entries(function) == 0 && !attribute_has(function, IDLE_ATTRIBUTE))
         return;
     g_autoptr(Flow) flow = flow_new(function);

@@ -7,8 +7,7 @@ enum { FAVOUR, PART };
 enum { FAVOUR_NONE, FAVOUR_FIRST, FAVOUR_LAST };
 enum { FAVOURED_WEIGHT = 16 };
 
-static void run(LLVMValueRef function, const uint8_t *values, const Target *target) {
-    (void)target;
+static void run(LLVMValueRef function, const uint8_t *values, const Target *) {
 
     static const char tag[] = "branch_weights";
     LLVMContextRef context = value_context(function);

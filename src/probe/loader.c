@@ -44,11 +44,10 @@ static uint64_t find_in_host(const Loader *loader, const char *name) {
 }
 
 /* A symbol left undefined would be looked for in this process next, so that is an error. */
-static LLVMErrorRef define_imports(LLVMOrcDefinitionGeneratorRef generator, void *data,
-                                   LLVMOrcLookupStateRef *state, LLVMOrcLookupKind kind,
-                                   LLVMOrcJITDylibRef library, LLVMOrcJITDylibLookupFlags flags,
+static LLVMErrorRef define_imports(LLVMOrcDefinitionGeneratorRef, void *data,
+                                   LLVMOrcLookupStateRef *, LLVMOrcLookupKind,
+                                   LLVMOrcJITDylibRef library, LLVMOrcJITDylibLookupFlags,
                                    LLVMOrcCLookupSet wanted, size_t count) {
-    (void)generator, (void)state, (void)kind, (void)flags;
     g_autofree LLVMOrcCSymbolMapPair *symbols = g_new(LLVMOrcCSymbolMapPair, count);
     for (size_t i = 0; i < count; i++) {
         const char *name = LLVMOrcSymbolStringPoolEntryStr(wanted[i].Name);
@@ -62,9 +61,8 @@ static LLVMErrorRef define_imports(LLVMOrcDefinitionGeneratorRef generator, void
     return LLVMOrcJITDylibDefine(library, LLVMOrcAbsoluteSymbols(symbols, count));
 }
 
-static uint8_t *place_code(void *data, uintptr_t size, unsigned alignment, unsigned number,
+static uint8_t *place_code(void *data, uintptr_t size, unsigned alignment, unsigned,
                            const char *name) {
-    (void)number;
     Loader *loader = data;
     HostRun *arena = loader->arena;
     uint64_t start = (arena->size + MAX(alignment, 1) - 1) / MAX(alignment, 1) * MAX(alignment, 1);
@@ -77,8 +75,7 @@ static uint8_t *place_code(void *data, uintptr_t size, unsigned alignment, unsig
 }
 
 static uint8_t *place_data(void *loader, uintptr_t size, unsigned alignment, unsigned number,
-                           const char *name, LLVMBool is_constant) {
-    (void)is_constant;
+                           const char *name, LLVMBool) {
     return place_code(loader, size, alignment, number, name);
 }
 
@@ -86,18 +83,14 @@ static void *pass_on(void *loader) {
     return loader;
 }
 
-static LLVMBool protect_nothing(void *loader, char **message) {
-    (void)loader, (void)message;
+static LLVMBool protect_nothing(void *, char **) {
     return false;
 }
 
-static void free_nothing(void *loader) {
-    (void)loader;
-}
+static void free_nothing(void *) {}
 
 static LLVMOrcObjectLayerRef make_layer(void *loader, LLVMOrcExecutionSessionRef session,
-                                        const char *triple) {
-    (void)triple;
+                                        const char *) {
     return LLVMOrcCreateRTDyldObjectLinkingLayerWithMCJITMemoryManagerLikeCallbacks(
         session, loader, pass_on, free_nothing, place_code, place_data, protect_nothing,
         free_nothing);

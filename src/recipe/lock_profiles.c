@@ -42,7 +42,7 @@ static bool load(const Lock *lock, Entry *entry, const char *name, GError **erro
     g_autofree char *folder = folder_of(lock);
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autofree char *text = NULL;
-    if (!hash_read(name, &(Hash){0}))
+    if (!hash_read(name, &(Hash){}))
         return fail(error, ERROR_LOCK, "%s:%u: expected one '" REFERENCE "HASH'", lock->path,
                     entry->line);
     if (file_size(path) >> 20 >= LARGEST_PROFILE_MIB)

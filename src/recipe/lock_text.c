@@ -147,7 +147,7 @@ static bool is_at_other_unit(const Reader *reader, const char *source) {
 }
 
 static bool read_entry(Reader *reader, Lock *lock, GError **error) {
-    lock_add(lock, &(Entry){0});
+    lock_add(lock, &(Entry){});
     Entry *entry = lock->entries->pdata[lock->entries->len - 1];
     if (!read_text(reader, "unit SOURCE", &entry->identity.source, error) ||
         !read_text(reader, "target TRIPLE CPU LEVEL MODEL", &entry->identity.target, error) ||

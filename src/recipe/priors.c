@@ -81,7 +81,7 @@ const Prior PRIOR_KNOBS[] = {
     {X86, "knobs enable-machine-outliner=always apply-ext-tsp-for-size=true "
           "disable-machine-licm=true x86-br-merging-base-cost=-1"},
     {ANY, "knobs apply-ext-tsp-for-size=true disable-machine-licm=true tail-merge-size=1"},
-    {0},
+    {},
 };
 
 #define AFTER_STOCK                                                                                \
@@ -100,7 +100,7 @@ const Prior PRIOR_UNITS[] = {
     {ANY, PREPARE "inline<bonus-inst-threshold=0>" TIDY LOOPING},
     {ANY, PREPARE "instcombine simplifycfg inline-simplify<bonus-inst-threshold=0>" TIDY LOWERING},
     {ANY, AFTER_STOCK},
-    {0},
+    {},
 };
 
 const Prior PRIOR_COUNTED_UNITS[] = {
@@ -108,7 +108,7 @@ const Prior PRIOR_COUNTED_UNITS[] = {
     {ANY, "module stock\nfunctions strength adce lazy-motion clean"},
     {ANY, "module sroa early-cse ipsccp globalopt inline-plain<inline-threshold=50>\nfunctions "
           "loop-rotate number-scc licm reassociate lazy-motion strength adce clean"},
-    {0},
+    {},
 };
 
 const Prior PRIOR_FUNCTIONS[] = {
@@ -139,7 +139,7 @@ const Prior PRIOR_FUNCTIONS[] = {
     {ANY, "lower-switch simplifycfg<switch-range-to-icmp;sink-common-insts;"
           "no-simplify-cond-branch;simplifycfg-branch-fold-threshold=0> jump-threading "
           "tailcallelim codegenprepare share<callees>"},
-    {0},
+    {},
 };
 
 const Prior PRIOR_STRINGS[] = {
@@ -149,7 +149,7 @@ const Prior PRIOR_STRINGS[] = {
     {ANY, "rvztdpvzno"},
     {ANY, "ppppptdoxn"},
     {ANY, "onpczrotdx"},
-    {0},
+    {},
 };
 
 const PriorEdit PRIOR_EDITS[] = {
@@ -204,5 +204,5 @@ const PriorEdit PRIOR_EDITS[] = {
     {PART_FINISH, ANY, ZONE_AFTER, "narrow-tables"},
     {PART_FINISH, ANY, ZONE_AFTER, "ipsccp"},
     {PART_FINISH, ANY, ZONE_AFTER, "deadargelim"},
-    {0},
+    {},
 };

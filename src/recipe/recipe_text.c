@@ -8,7 +8,7 @@
 #include "support/words.h"
 
 bool part_read(Part part, const char *const *words, Sequence *sequence, GError **error) {
-    *sequence = (Sequence){0};
+    *sequence = (Sequence){};
     for (Gene gene; *words; words++) {
         if (sequence->length == SEQUENCE_CAPACITY)
             return fail(error, ERROR_LOCK, "a line may hold at most %d steps", SEQUENCE_CAPACITY);

@@ -136,7 +136,7 @@ Sequence starts_stock_function(void) {
 static Symbol symbol_of(unsigned kind, Part part) {
     const Step *step = step_at(kind);
     Symbol symbol = {
-        (uint16_t)kind, {0}, step->weights.early, step->weights.late, starts_is_pivot(kind)};
+        (uint16_t)kind, {}, step->weights.early, step->weights.late, starts_is_pivot(kind)};
     if (part != PART_FUNCTIONS)
         symbol.early = symbol.late =
             part == PART_MODULE ? step->weights.module : step->weights.finish;

@@ -26,7 +26,7 @@ static void shorten(Sequence *opening) {
 
 static void add_openings(Space *space, const Pool *pool) {
     for (const Prior *prior = PRIOR_STRINGS; prior->text; prior++) {
-        Sequence opening = {0};
+        Sequence opening = {};
         for (const char *letter = prior->text; *letter; letter++)
             if (strchr(pool->letters, *letter))
                 sequence_append(&opening, (Gene){(uint16_t)step_of_letter(*letter)});
@@ -43,11 +43,11 @@ Space *space_of_strings(const Bounds *bounds, const Target *target) {
     space->rules = bounds->rules;
     space->is_of_strings = true;
     for (const char *letter = pool->letters; letter && *letter; letter++)
-        space_add_symbol(space, &(Symbol){(uint16_t)step_of_letter(*letter), {0}, 1, 1});
+        space_add_symbol(space, &(Symbol){(uint16_t)step_of_letter(*letter), {}, 1, 1});
     for (unsigned kind = 0; !pool->letters && kind < step_count(); kind++)
         if (pool_has_step(pool, kind, target) && step_at(kind)->scope == SCOPE_FUNCTION &&
             step_at(kind)->weights.early > 0)
-            space_add_symbol(space, &(Symbol){(uint16_t)kind, {0}, 1, 1});
+            space_add_symbol(space, &(Symbol){(uint16_t)kind, {}, 1, 1});
     if (pool->letters)
         add_openings(space, pool);
     return space;

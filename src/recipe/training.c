@@ -154,7 +154,7 @@ void training_add(LLVMModuleRef module) {
 
 /* `functions` are by address. */
 static void read_call(const uint64_t *table, GHashTable *functions, GArray *counts) {
-    uint64_t ways[CALL_WAYS] = {0};
+    uint64_t ways[CALL_WAYS] = {};
     for (unsigned slot = 0; slot < CALL_SLOTS; slot++) {
         LLVMValueRef target = g_hash_table_lookup(functions, &table[slot]);
         uint64_t pair[] = {target ? choice_target(target) : 0, table[CALL_SLOTS + slot]};

@@ -90,7 +90,8 @@ static Effect *effect_at(const Effects *effects, unsigned factor, unsigned level
 }
 
 static double draw_normal(GRand *random) {
-    return sqrt(-2 * log(1 - g_rand_double(random))) * cos(2 * G_PI * g_rand_double(random));
+    double radius = sqrt(-2 * log(1 - g_rand_double(random)));
+    return radius * cos(2 * G_PI * g_rand_double(random));
 }
 
 static double draw_chi_squared(GRand *random, unsigned degrees) {

@@ -4,8 +4,6 @@
 
 #include "support/random.h"
 
-#include <stdbool.h>
-
 typedef struct Effects Effects;
 
 Effects *effects_new(void);

@@ -47,12 +47,11 @@ static bool advance_from(const Search *search, unsigned at, unsigned memory) {
     return advance_from(search, at + 1, after) || seek(search, at, letter + 1, memory);
 }
 
-static void plan(Search *search, const Trial *last, unsigned count) {
-    (void)last;
+static void plan(Search *search, const Trial *, unsigned count) {
     Odometer *odometer = search->state;
     const Sequence *start = &search->start.sequence;
     if (count == 0)
-        *odometer = (Odometer){{0}, space_room(search->space, start), g_hash_table_new(NULL, NULL)};
+        *odometer = (Odometer){{}, space_room(search->space, start), g_hash_table_new(NULL, NULL)};
     else if (count < ROUND) /* The strings ran out in the last round. */
         return;
     unsigned memory = 0;

@@ -5,8 +5,6 @@
 #include "search/interval.h"
 #include "support/random.h"
 
-#include <stdbool.h>
-
 enum { MOST_MEASURES = 9 };
 
 typedef struct {

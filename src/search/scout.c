@@ -177,7 +177,7 @@ Sequence scout_propose(Scout *scout, const Search *search) {
         if (!shorten(scout, &candidate) && search_is_fresh(search, &candidate))
             return candidate;
     }
-    scout->move = (Move){0};
+    scout->move = (Move){};
     return space_draw_string(space, scout->random, space->length);
 }
 

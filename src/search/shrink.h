@@ -1,8 +1,6 @@
 /* The fewest of some items that still show a fault. */
 #pragma once
 
-#include <stdbool.h>
-
 typedef enum { SHOWING_YES, SHOWING_NO, SHOWING_UNKNOWN } Showing;
 
 /* Whether the fault shows with only the items that are `kept`. SHOWING_UNKNOWN ends the search. */

@@ -171,7 +171,7 @@ Atlas *atlas_explore(Study *study, uint64_t most, GError **error) {
     }
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
     Arrival root;
-    root.score = study_score(study, &(Sequence){0}, &root.state);
+    root.score = study_score(study, &(Sequence){}, &root.state);
     add_state(atlas, known, (Arrival){0, SCORE_FAILED});
     add_state(atlas, known, root);
     g_array_set_size(atlas->next, letters);

@@ -25,8 +25,7 @@ static double score_at(const Attempt *attempt, double probes) {
     return attempt_score_at(attempt, (long)probes);
 }
 
-static double probes_used(const Attempt *attempt, double unused) {
-    (void)unused;
+static double probes_used(const Attempt *attempt, double) {
     return (double)attempt->probes;
 }
 

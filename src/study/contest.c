@@ -21,7 +21,7 @@ static void run_attempt(unsigned index, void *data) {
     Attempt *attempt = &g_array_index(contest->attempts, Attempt, index);
     long most = attempt->method->plan ? MOST_PROBES : ENDLESS_PROBES;
     most = study->options->probes ? study->options->probes : most;
-    Sequence string = {0};
+    Sequence string = {};
     Hash trail[SEQUENCE_CAPACITY + 1];
     g_autoptr(Search) search = search_new(attempt->method, study->space, &string,
                                           study_score(study, &string, trail), attempt->seed);

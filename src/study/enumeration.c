@@ -52,7 +52,7 @@ static char *spell_score(Score score, char *digits) {
 
 static json_t *spell_first(const Study *study, const Bundle *bundle) {
     Sequence string =
-        bundle ? atlas_decode(study, bundle->first, study->space->length) : (Sequence){0};
+        bundle ? atlas_decode(study, bundle->first, study->space->length) : (Sequence){};
     return bundle ? study_spell(study, &string) : json_null();
 }
 

@@ -45,7 +45,7 @@ static json_t *json_counts(const GArray *counts) {
 
 static json_t *json_minima(const Relief *relief, const GArray *scores) {
     json_t *by_score = json_array();
-    json_int_t totals[2] = {0};
+    json_int_t totals[2] = {};
     for (unsigned height = 0; height < scores->len; height++) {
         json_int_t strict = (json_int_t)g_array_index(relief->strict, uint64_t, height);
         json_int_t nonstrict = (json_int_t)g_array_index(relief->nonstrict, uint64_t, height);

@@ -10,7 +10,7 @@ Study *study_open(const Options *options, GError **error) {
         return NULL;
     project->prober->is_shipping = false;
     project->prober->units_held = project->units->len;
-    g_autoptr(Recipe) bare = string_recipe(&(Sequence){0});
+    g_autoptr(Recipe) bare = string_recipe(&(Sequence){});
     Judge judge;
     if (!judge_open(&judge, project, bare, error))
         return NULL;
@@ -76,7 +76,7 @@ static Score score_stock(const Study *study) {
                          ? (Score)unit->size
                          : judge_recipe(&study->judge, unit, stock);
     }
-    g_auto(Census) census = {0};
+    g_auto(Census) census = {};
     if (study->judge.workload)
         total = workload_count(study->judge.workload, recipes, &census, NULL) ? census.total
                                                                               : SCORE_FAILED;
@@ -88,7 +88,7 @@ json_t *study_describe(Study *study) {
     Hash trail[SEQUENCE_CAPACITY + 1];
     Sequence reference;
     letters_read(REFERENCE_SEQUENCE, &reference, NULL);
-    Score bare = study_score(study, &(Sequence){0}, trail);
+    Score bare = study_score(study, &(Sequence){}, trail);
     Score fixed = study_score(study, &reference, trail);
     study->progress = (Progress){study->progress.activity, .baseline = fixed,
                                  .deadline = study->progress.deadline};

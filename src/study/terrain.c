@@ -2,7 +2,6 @@
  * goes over all the lines of one position, so memory is read in order. */
 #include "study/terrain.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 static GArray *counts_new(unsigned size) {

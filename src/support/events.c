@@ -23,7 +23,7 @@ Events events_open(Event event) {
 double events_read(Events events) {
     struct {
         uint64_t count, enabled, running;
-    } reading = {0};
+    } reading = {};
     return read(events, &reading, sizeof reading) == sizeof reading &&
                    reading.running == reading.enabled
                ? (double)reading.count

@@ -95,8 +95,7 @@ Hash file_hash(const char *path) {
     return bytes ? hash_bytes(0, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) : 0;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
-    (void)status, (void)type, (void)walk;
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *) {
     (void)remove(path);
     return 0;
 }

@@ -3,7 +3,6 @@
 
 #include <glib.h>
 #include <inttypes.h>
-#include <stdbool.h>
 #include <string.h>
 #include <xxhash.h>
 

@@ -12,9 +12,7 @@ static void remember(int number) {
 }
 
 /* Unlike SIG_IGN, a handler is not inherited by the programs that we start. */
-static void ignore(int number) {
-    (void)number;
-}
+static void ignore(int) {}
 
 static void handle(int number, void (*handler)(int)) {
     struct sigaction inherited;

@@ -1,8 +1,6 @@
 /* Turns SIGINT, SIGTERM and SIGHUP into a flag, so that long work can stop at a safe point. */
 #pragma once
 
-#include <stdbool.h>
-
 void interrupt_install(void);
 
 /* Puts the signals as an `exec` would, and dies of one that is pending. */

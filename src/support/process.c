@@ -39,8 +39,7 @@ void outcome_clear(Outcome *outcome) {
     g_clear_pointer(&outcome->output, g_free);
 }
 
-void process_detach(void *unused) {
-    (void)unused;
+void process_detach(void *) {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
 }
@@ -83,7 +82,7 @@ bool process_drain(int pipe, GString *output, int wait_milliseconds) {
 static Outcome await(const Command *command, GPid child, int pipe) {
     GString *output = g_string_new(NULL);
     double start = clock_now();
-    struct rusage usage = {0};
+    struct rusage usage = {};
     GPid target = command->detached ? -child : child;
     double kill_at = command->timeout > 0 ? clock_now() + command->timeout : G_MAXDOUBLE;
     bool open = true;

@@ -5,8 +5,6 @@
 
 #include "support/hash.h"
 
-#include <stdbool.h>
-
 enum { GENE_PARAMETERS = 14, SEQUENCE_CAPACITY = 64 };
 
 typedef struct {

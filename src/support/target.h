@@ -1,8 +1,6 @@
 /* What a unit's command line says about the code to generate, beyond what its IR records. */
 #pragma once
 
-#include <stdbool.h>
-
 /* Processor families, as a set. Knobs and steps say which ones they apply to. */
 typedef enum {
     FAMILY_X86 = 1 << 0,

@@ -55,8 +55,7 @@ const char *text_skip_mark(const char *text) {
     return g_str_has_prefix(text, mark) ? text + strlen(mark) : text;
 }
 
-static int compare_names(const void *a, const void *b, void *unused) {
-    (void)unused;
+static int compare_names(const void *a, const void *b, void *) {
     return strcmp(a, b);
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* An array that owns its strings and keeps a NULL after the last. */
 typedef GPtrArray Words;

@@ -67,7 +67,7 @@ static bool run_ar(const char *const *argv, Outcome *outcome, GError **error) {
 }
 
 static bool list_thin_members(const char *path, GArray *members, GError **error) {
-    g_auto(Outcome) listing = {0};
+    g_auto(Outcome) listing = {};
     if (!run_ar(WORDS(AR, "t", path), &listing, error))
         return false;
     g_auto(GStrv) paths = g_strsplit(g_strchomp(listing.output), "\n", -1);
@@ -106,6 +106,6 @@ bool archive_pack(const char *path, const Words *members, GError **error) {
     g_autoptr(Words) argv = words_new();
     words_add_all(argv, WORDS(AR, "qcs", path));
     words_add_all(argv, words_of(members));
-    g_auto(Outcome) outcome = {0};
+    g_auto(Outcome) outcome = {};
     return run_ar(words_of(argv), &outcome, error);
 }

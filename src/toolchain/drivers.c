@@ -11,7 +11,7 @@ const Driver DRIVERS[] = {
     {"hone-c++", "CXX", CLANG_CXX, "*++*"},
     {"hone-fc", "FC", FLANG, "@(hone-fc|*flang*|*fortran*|f77|f95)"},
     {"hone-cc", "CC", CLANG_C, "*"},
-    {0},
+    {},
 };
 
 const Driver *driver_like(const char *compiler) {

@@ -63,7 +63,7 @@ Plan *plan_ask(const char *clang, const char *const *arguments, const char *scra
     words_add_all(argv, arguments);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "TMPDIR", scratch, true);
     Command command = {.argv = words_of(argv), .environment = (const char *const *)environment};
-    g_auto(Outcome) outcome = {0};
+    g_auto(Outcome) outcome = {};
     if (!process_run(&command, &outcome, error))
         return NULL;
     if (outcome.status != 0 || strstr(outcome.output, "Arguments passed via response file")) {

@@ -27,7 +27,7 @@ char *stage_drop_dump(const char *output) {
 }
 
 static bool run(const Command *command, GString *diagnostics, GError **error) {
-    g_auto(Outcome) outcome = {0};
+    g_auto(Outcome) outcome = {};
     if (!process_run(command, &outcome, error))
         return false;
     g_string_append(diagnostics, outcome.output);

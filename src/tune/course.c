@@ -109,7 +109,7 @@ bool course_goes_on(Course *course, GError **error) {
 
 Leeway course_leeway(const Course *course) {
     unsigned runs =
-        FEWEST_ROUNDS * (2 + (course->holder != NULL) + (course->project->validator ? 2 : 0));
+        FEWEST_ROUNDS * (2U + (course->holder != NULL) + (course->project->validator ? 2 : 0));
     return (Leeway){course->verdict_rounds > 2 * FEWEST_ROUNDS ? SPARE_SHARE * course->last_seconds
                                                                : 0,
                     course->end, runs};

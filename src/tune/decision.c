@@ -78,7 +78,7 @@ static bool validate(Course *course, GError **error) {
     g_autoptr(GError) failure = NULL;
     g_autoptr(Arena) unseen = arena_new(course->workshop, course->project->validator, &failure);
     Candidate *winner = NULL;
-    g_auto(Verdict) verdict = {0};
+    g_auto(Verdict) verdict = {};
     if (unseen) {
         unseen->progress = (Progress){"validating", .deadline = course->arena->progress.deadline};
         unseen->deadline = MAX(

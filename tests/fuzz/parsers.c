@@ -32,8 +32,7 @@ static char *rewrite_model(const char *text) {
     return knowledge ? knowledge_format(knowledge) : NULL;
 }
 
-static void visit(const Trial *leader, const Trial *trial, double seconds, void *data) {
-    (void)leader, (void)seconds, (void)data;
+static void visit(const Trial *, const Trial *trial, double, void *) {
     g_free(part_format(PART_FUNCTIONS, &trial->sequence));
 }
 
@@ -46,18 +45,18 @@ static char *read_climb(const char *text) {
 /* Each line is the value of every option. */
 static char *read_options(const char *text) {
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    Goal limits = {0};
-    Rules rules = {0};
+    Goal limits = {};
+    Rules rules = {};
     for (char **line = lines; *line; line++) {
-        Goal goal = {0};
+        Goal goal = {};
         if (goal_read(*line, &goal, NULL))
             g_free(goal_format(&goal));
         goal_read_limit(*line, &limits, NULL);
         constraint_read(*line, &rules, NULL);
-        method_read(*line, &(Method){0}, NULL);
-        pool_read(*line, &(Pool){0}, NULL);
-        string_read(*line, POOLS, &(Sequence){0}, NULL);
-        letters_read(*line, &(Sequence){0}, NULL);
+        method_read(*line, &(Method){}, NULL);
+        pool_read(*line, &(Pool){}, NULL);
+        string_read(*line, POOLS, &(Sequence){}, NULL);
+        letters_read(*line, &(Sequence){}, NULL);
     }
     return NULL;
 }

@@ -22,8 +22,7 @@ static void note(const Sighting *sighting, void *variants) {
         variants_add(variants, &variant);
 }
 
-static void print_start(Nest *nest, const Variant *named, const Target *target, void *unused) {
-    (void)unused;
+static void print_start(Nest *nest, const Variant *named, const Target *target, void *) {
     Hardware hardware = hardware_of(nest->function, target);
     const Model *model = model_build(nest, &named->shape, false);
     Shape shape = named->shape;

@@ -92,7 +92,7 @@ TEST(no_knob_outlasts_its_use) {
     g_auto(Sample) sample = sample_open();
     g_autoptr(GPtrArray) starts = starts_for_unit(POOLS, &sample.job->target, true);
     assert_true(recipe_apply(sample.machine, sample.module, starts->pdata[0], NULL));
-    g_autofree char *unset = knobs_options(&(Sequence){0}, &sample.job->target);
+    g_autofree char *unset = knobs_options(&(Sequence){}, &sample.job->target);
     Hash plain = object_hash(sample.machine, sample.module, unset);
     unsigned effective = 0;
     for (unsigned kind = 0; kind < knob_count(); kind++) {

@@ -58,9 +58,9 @@ static Expert *study(Hash seed) {
     g_autoptr(GArray) rows = observe(seed);
     Expert *expert = expert_new(field_of("size", "x86", false));
     const Lore *lore = &expert->lores[PART_FUNCTIONS];
-    belief_fit(rows, (Fold){0}, lore->belief);
-    surrogate_fit(rows, (Fold){0}, lore->surrogate);
-    tree_fit(rows, (Fold){0}, lore->leaves);
+    belief_fit(rows, (Fold){}, lore->belief);
+    surrogate_fit(rows, (Fold){}, lore->surrogate);
+    tree_fit(rows, (Fold){}, lore->leaves);
     return expert;
 }
 
@@ -88,7 +88,7 @@ TEST(every_learner_finds_the_laws) {
 
 TEST(steps_that_enable_and_undo_are_found) {
     g_autoptr(GArray) rows = observe(1);
-    g_autoptr(GArray) relations = relations_find(rows, (Fold){0});
+    g_autoptr(GArray) relations = relations_find(rows, (Fold){});
     assert_int_equal(relations->len, 2);
     const Relation *found = (const Relation *)relations->data;
     assert_true(found[0].undoes && found[0].step == kind_of("adce") &&
@@ -96,7 +96,7 @@ TEST(steps_that_enable_and_undo_are_found) {
     assert_true(!found[1].undoes && found[1].step == kind_of("sroa") &&
                 found[1].other == kind_of("gvn"));
     unsigned tested = 0, held = 0;
-    relations_test(relations, rows, (Fold){0}, &tested, &held);
+    relations_test(relations, rows, (Fold){}, &tested, &held);
     assert_true(tested == 2 && held == 2);
 }
 
@@ -118,9 +118,9 @@ static unsigned count_licm(const Expert *expert, const char *search_name, double
     Method method;
     assert_true(method_read(search_name, &method, NULL));
     g_autoptr(Space) space = space_new(USUAL_LENGTH, SEQUENCE_CAPACITY);
-    Sequence steps = sequence_of("licm dce sink"), start = {0}, asked;
+    Sequence steps = sequence_of("licm dce sink"), start = {}, asked;
     for (unsigned i = 0; i < steps.length; i++)
-        space_add_symbol(space, &(Symbol){steps.genes[i].kind, {0}, 1, 1});
+        space_add_symbol(space, &(Symbol){steps.genes[i].kind, {}, 1, 1});
     unsigned count = 0;
     for (Hash seed = 0; seed < 40; seed++) {
         g_autoptr(Search) search = search_new(&method, space, &start, 1, seed);
@@ -180,7 +180,7 @@ TEST(climbs_give_back_their_trials) {
     g_autoptr(Space) space =
         space_of_part(PART_FUNCTIONS, &(Bounds){POOLS[0], .is_for_size = true}, &X86);
     for (Hash seed = 0; seed < 20; seed++) {
-        g_autoptr(Search) search = search_new(METHODS[0], space, &(Sequence){0}, 1000, seed);
+        g_autoptr(Search) search = search_new(METHODS[0], space, &(Sequence){}, 1000, seed);
         g_autoptr(Climb) climb = climb_new(PART_FUNCTIONS, &search->start);
         g_autoptr(GArray) trials = g_array_new(false, false, sizeof(Trial));
         for (Trial trial; trials->len < 100 && search_ask(search, &trial.sequence);) {

@@ -33,7 +33,7 @@ static Recipe *random_recipe(GRand *random) {
         g_autofree char *site = word_escape(name);
         recipe_set_inlining(recipe, site, (Inlining)random_below(random, 3));
         recipe_plan(recipe, name)->fingerprint = hash_text(0, name);
-        const Sequence *steps[] = {NULL, &(Sequence){0}, &recipe->parts[PART_FUNCTIONS]};
+        const Sequence *steps[] = {NULL, &(Sequence){}, &recipe->parts[PART_FUNCTIONS]};
         recipe_set_steps(recipe, name, steps[random_below(random, G_N_ELEMENTS(steps))]);
     }
     return recipe;

@@ -17,7 +17,7 @@ static Space *space_of(unsigned letters, unsigned length) {
     Space *space = space_new(length, length);
     space->is_of_strings = true;
     for (unsigned kind = 0; kind < letters; kind++)
-        space_add_symbol(space, &(Symbol){(uint16_t)kind, {0}, 1, 1});
+        space_add_symbol(space, &(Symbol){(uint16_t)kind, {}, 1, 1});
     return space;
 }
 
@@ -27,7 +27,7 @@ static Result run(const char *name, const Space *space, Landscape landscape, Has
     Method method;
     assert_true(method_read(name, &method, NULL));
     g_autoptr(Search) search =
-        search_new(&method, space, &(Sequence){0}, landscape(&(Sequence){0}), seed);
+        search_new(&method, space, &(Sequence){}, landscape(&(Sequence){}), seed);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autofree Sequence *asked = g_new(Sequence, batch);
     Result result = {.shortest = G_MAXUINT};
@@ -141,7 +141,7 @@ TEST(trails_let_auto_find_soon_what_breeding_does_not) {
     g_autoptr(Space) space = space_of(16, 6);
     Score bred = 0;
     for (Hash seed = 0; seed < 10; seed++) {
-        g_autoptr(Search) search = search_new(METHODS[0], space, &(Sequence){0}, 6, seed);
+        g_autoptr(Search) search = search_new(METHODS[0], space, &(Sequence){}, 6, seed);
         Sequence string;
         for (unsigned probe = 0; probe < FEW && search_ask(search, &string); probe++) {
             Hash trail[SEQUENCE_CAPACITY + 1];
@@ -168,7 +168,7 @@ static const Rules RULES = {2, {{RULE_BEFORE, 1, 0, 2}, {RULE_AFTER, 2, 3, NO_SP
 
 /* Each 1 has a 0 before it with no 2 between, and each 2 a 3 after it. */
 static bool keeps_rules(const Sequence *string) {
-    char text[SEQUENCE_CAPACITY + 1] = {0};
+    char text[SEQUENCE_CAPACITY + 1] = {};
     for (unsigned at = 0; at < string->length; at++)
         text[at] = (char)('0' + string->genes[at].kind);
     return !g_regex_match_simple("(^|2)[^0]*1|2[^3]*$", text, 0, 0);

@@ -35,7 +35,7 @@ TEST(numbers_agree_within_a_tolerance) {
 TEST(any_text_agrees_with_itself_under_other_spacing) {
     g_autoptr(GRand) random = random_new(0);
     for (unsigned turn = 0; turn < 3000; turn++) {
-        char text[12] = {0};
+        char text[12] = {};
         for (unsigned i = 0; i + 1 < sizeof text; i++)
             text[i] = "019.eD+- x"[random_below(random, 10)];
         g_autofree char *padded = g_strconcat(" ", text, "  ", NULL);
@@ -49,7 +49,7 @@ TEST(a_score_is_the_last_number) {
 }
 
 TEST(goals_are_read) {
-    Goal goal = {0};
+    Goal goal = {};
     assert_true(goal_read("3*speed + size, stack", &goal, NULL) &&
                 goal_read_limit("size<=64KiB", &goal, NULL) &&
                 goal_read_limit("page-faults=+5%", &goal, NULL) &&
@@ -64,11 +64,11 @@ TEST(goals_are_read) {
     for (const char *const *bad =
              WORDS("", "size,", "size+size", "0*size", "size*2", "nan*size", "+");
          *bad; bad++)
-        assert_false(goal_read(*bad, &(Goal){0}, NULL));
+        assert_false(goal_read(*bad, &(Goal){}, NULL));
     for (const char *const *bad =
              WORDS("", "size", "size=", "size=%", "speed=5", "size=5ms", "size=1=2", "bulk=1");
          *bad; bad++)
-        assert_false(goal_read_limit(*bad, &(Goal){0}, NULL));
+        assert_false(goal_read_limit(*bad, &(Goal){}, NULL));
 }
 
 TEST(a_trace_counts_the_bits_between_blocks_too) {

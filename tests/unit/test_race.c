@@ -35,8 +35,7 @@ static bool run(Entrant *entrant, Values *values, void *data) {
     return !entrant->has_failed;
 }
 
-static bool has_time(unsigned runs, void *data) {
-    (void)runs, (void)data;
+static bool has_time(unsigned, void *) {
     return true;
 }
 

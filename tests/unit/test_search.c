@@ -40,7 +40,7 @@ static unsigned drive(Search *search, Score (*landscape)(const Sequence *), unsi
 
 static Sequence best_of(const Method *method, Hash seed, unsigned probes) {
     g_autoptr(Space) space = space_of_letters();
-    Sequence start = {2, {{0}, {1}}};
+    Sequence start = {2, {{}, {1}}};
     g_autoptr(Search) search = search_new(method, space, &start, ordered(&start), seed);
     drive(search, ordered, probes);
     return search->best;
@@ -71,7 +71,7 @@ TEST(a_search_depends_only_on_its_seed) {
 TEST(hints_and_favourites_come_first) {
     g_autoptr(Space) space = space_of_letters();
     g_array_append_vals(space->favourites, &(Favourite){ZONE_BEFORE, {5, {2}}}, 1);
-    g_autoptr(Search) search = search_new(METHODS[0], space, &(Sequence){0}, 31, 1);
+    g_autoptr(Search) search = search_new(METHODS[0], space, &(Sequence){}, 31, 1);
     search_hint(search, &(Sequence){2, {{3}, {7}}});
     drive(search, ordered, 2);
     assert_true(search->best_score == 0);

@@ -10,8 +10,7 @@
 
 enum { MEMORY_CAP = 400 << 20 };
 
-static GVariant *misbehave(GVariant *request, void *unused, GError **error) {
-    (void)unused;
+static GVariant *misbehave(GVariant *request, void *, GError **error) {
     const char *order = g_variant_get_string(request, NULL);
     if (g_str_equal(order, "refuse")) {
         fail(error, ERROR_FAILED, "refused");
@@ -90,8 +89,7 @@ TEST(nested_loops_run_every_task_once) {
     }
 }
 
-int main(int argc, char **argv) {
-    (void)argv;
+int main(int argc, char **) {
     if (argc == 1)
         return RUN(cmocka_unit_test(a_fault_costs_one_request),
                    cmocka_unit_test(nested_loops_run_every_task_once));

@@ -8,7 +8,7 @@ Affine affine_constant(int64_t constant) {
 }
 
 Affine affine_symbol(unsigned symbol) {
-    Affine a = {0};
+    Affine a = {};
     a.of[symbol] = 1;
     return a;
 }
@@ -20,7 +20,7 @@ Affine affine_add(Affine a, int64_t factor, Affine b) {
 }
 
 Affine affine_scale(int64_t factor, Affine a) {
-    return affine_add((Affine){0}, factor, a);
+    return affine_add((Affine){}, factor, a);
 }
 
 Affine affine_plus(Affine a, int64_t constant) {

@@ -1,7 +1,6 @@
 /* Affine forms in a nest's counters and sizes, and conditions made of them. Plain values. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* The symbols: counters, the outermost first; those of a second point; and sizes. */

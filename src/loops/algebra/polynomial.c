@@ -51,7 +51,7 @@ static void include(Polynomial *p, uint64_t symbols, int64_t factor, int64_t mul
 }
 
 Polynomial polynomial_constant(int64_t constant) {
-    Polynomial p = {0};
+    Polynomial p = {};
     include(&p, 0, constant, 1);
     return p;
 }
@@ -94,7 +94,7 @@ bool polynomial_to_affine(const Polynomial *p, Affine *a) {
     if (p->is_broken || (p->count && degree_of(p->monomials[0].symbols) > 1))
         return false;
     if (a)
-        *a = (Affine){0};
+        *a = (Affine){};
     for (const Monomial *one = p->monomials; a && one < p->monomials + p->count; one++)
         *(one->symbols ? &a->of[one->symbols - 1] : &a->constant) = one->factor;
     return true;
@@ -166,16 +166,16 @@ Polynomial polynomial_shrink(Polynomial p, int64_t divisor) {
 static Affine ratio_of(Monomial one, Monomial head) {
     FOR_EACH_SYMBOL (symbol, head)
         if (!take_symbol(&one.symbols, symbol))
-            return (Affine){0};
+            return (Affine){};
     return degree_of(one.symbols) > 1
-               ? (Affine){0}
+               ? (Affine){}
                : affine_scale(llround((double)one.factor / (double)head.factor),
                               one.symbols ? affine_symbol((unsigned)one.symbols - 1)
                                           : affine_constant(1));
 }
 
 Affine polynomial_divide(Polynomial *rest, const Polynomial *divisor) {
-    Affine quotient = {0};
+    Affine quotient = {};
     uint64_t done = UINT64_MAX;
     for (unsigned at = 0; at < rest->count && !rest->is_broken;) {
         Monomial one = rest->monomials[at++];

@@ -4,7 +4,6 @@
 #include "support/items.h"
 #include <glib.h>
 #include <isl/ctx.h>
-#include <stdbool.h>
 
 typedef struct Realm Realm;
 

@@ -221,7 +221,7 @@ static Affine affine_of(Set set, isl_constraint *constraint) {
 
 /* Takes the piece. */
 static Region region_of(Set set, isl_basic_set *piece) {
-    Region region = {0};
+    Region region = {};
     isl_constraint_list *constraints = isl_basic_set_get_constraint_list(piece);
     for (int i = 0; i < isl_constraint_list_size(constraints); i++) {
         isl_constraint *constraint = isl_constraint_list_get_at(constraints, i);

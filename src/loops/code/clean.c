@@ -71,7 +71,7 @@ static Region add_frames(const Step *step, Region region, const Term *term) {
 
 /* Whether the loop itself can do without the frame's masks. */
 static LLVMValueRef needs_no_masks(const Step *step, const Phase *phase, LLVMValueRef is_inside) {
-    Region needed = {0};
+    Region needed = {};
     FOR_EACH_ITEM (const Chore, chore, phase->chores) {
         if (chore->is_core && (!chore->is_promoted || update_shares_cells(step, chore) ||
                                term_has_root(chore->value)))

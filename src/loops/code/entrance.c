@@ -80,10 +80,9 @@ static LLVMValueRef is_reached(const Hoisting *hoisting, LLVMValueRef instructio
                      hoisting->entrance->original);
         code.sizes[input->symbol - FIRST_SIZE] = index_of(size, 0, (double)limit);
     }
-    is_known =
-        truth_and(&code, is_known,
-                  truth_not(&code, box_satisfies(&code, &(Box){0}, set_condition(breaches))));
-    LLVMValueRef is_so = box_satisfies(&code, &(Box){0}, set_condition(reach));
+    is_known = truth_and(&code, is_known,
+                         truth_not(&code, box_satisfies(&code, &(Box){}, set_condition(breaches))));
+    LLVMValueRef is_so = box_satisfies(&code, &(Box){}, set_condition(reach));
     code_require(&code,
                  realm_is_spent(hoisting->nest->realm) ? truth_constant(&code, false) : is_known,
                  hoisting->entrance->original);
@@ -97,15 +96,14 @@ static void require_divisible(const Hoisting *hoisting, LLVMValueRef division) {
     for (unsigned i = 0; i < 2; i++)
         operands[i] =
             LLVMBuildFreeze(code->builder, copy_of(hoisting, LLVMGetOperand(division, i)), "");
+    LLVMValueRef negates = LLVMBuildICmp(code->builder, LLVMIntEQ, operands[1],
+                                         LLVMConstAllOnes(LLVMTypeOf(division)), "");
     LLVMValueRef may_overflow =
-        truth_and(code,
-                  LLVMBuildICmp(code->builder, LLVMIntEQ, operands[1],
-                                LLVMConstAllOnes(LLVMTypeOf(division)), ""),
+        truth_and(code, negates,
                   LLVMBuildICmp(code->builder, LLVMIntEQ, operands[0],
                                 LLVMBuildNeg(code->builder, operands[0], ""), ""));
-    code_require(code,
-                 truth_and(code, LLVMBuildIsNotNull(code->builder, operands[1], ""),
-                           truth_not(code, may_overflow)),
+    LLVMValueRef has_divisor = LLVMBuildIsNotNull(code->builder, operands[1], "");
+    code_require(code, truth_and(code, has_divisor, truth_not(code, may_overflow)),
                  hoisting->entrance->original);
 }
 

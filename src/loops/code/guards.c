@@ -28,7 +28,7 @@ LLVMValueRef guard_sizes(Code *code, const Model *model) {
 
 static Span span_of(const Code *code, const Model *model, Set set, unsigned dim) {
     Box anywhere = box_everywhere();
-    Set context = set_shadow(set_image(model->assumed, &(Mapping){0}, set.depth), 0);
+    Set context = set_shadow(set_image(model->assumed, &(Mapping){}, set.depth), 0);
     return box_cover(code, &anywhere, set_condition(set_gist(set_shadow(set, DIM(dim)), context)),
                      dim);
 }
@@ -53,7 +53,8 @@ static LLVMValueRef is_never_negative(const Code *code, const Model *model, cons
         rest = polynomial_add(rest, -1, &counter);
     }
     least = index_add(code, least, 1, code_polynomial(code, &rest));
-    return truth_or(code, index_at_least(code, least, index_constant(0)), truth_not(code, runs));
+    LLVMValueRef is_natural = index_at_least(code, least, index_constant(0));
+    return truth_or(code, is_natural, truth_not(code, runs));
 }
 
 typedef struct {
@@ -96,7 +97,7 @@ static LLVMValueRef is_one_to_one(const Code *code, const Array *array, const Ou
 }
 
 LLVMValueRef guard_arithmetic(const Code *code, const Model *model) {
-    LLVMValueRef all = box_satisfies(code, &(Box){0}, set_condition(model->context));
+    LLVMValueRef all = box_satisfies(code, &(Box){}, set_condition(model->context));
     FOR_EACH_ITEM (const Case, demand, model->demands)
         all = truth_and(code, all, is_never_negative(code, model, demand));
     FOR_EACH_ITEM (const Array, array, model->arrays) {
@@ -165,9 +166,8 @@ static void require_other_rows(const Code *code, const Stretch *a, const Stretch
                                LLVMBasicBlockRef otherwise) {
     LLVMValueRef is_longer = index_at_least(code, a->pitch, b->pitch),
                  is_shorter = index_at_least(code, b->pitch, a->pitch);
-    code_require(code,
-                 truth_and(code, truth_and(code, is_longer, is_shorter),
-                           index_at_least(code, a->pitch, index_constant(1))),
+    LLVMValueRef is_equal = truth_and(code, is_longer, is_shorter);
+    code_require(code, truth_and(code, is_equal, index_at_least(code, a->pitch, index_constant(1))),
                  otherwise);
     Index row = index_add(code, distance, -1,
                           index_multiply(code, index_divide(code, distance, a->pitch), a->pitch));
@@ -195,8 +195,8 @@ void guard_overlap(const Code *code, const Model *model, const LLVMValueRef *inp
                    const GArray *watches, LLVMBasicBlockRef otherwise) {
     g_autoptr(GArray) stretches = g_array_new(false, false, sizeof(Stretch));
     FOR_EACH_ITEM (const Array, array, model->arrays) {
-        Stretch stretch = array->base ? stretch_of(code, model, array, inputs[array->base->number])
-                                      : (Stretch){0};
+        Stretch stretch =
+            array->base ? stretch_of(code, model, array, inputs[array->base->number]) : (Stretch){};
         g_array_append_vals(stretches, &stretch, array->base != NULL);
     }
     for (unsigned i = 0; watches && i < watches->len; i++) {

@@ -75,7 +75,7 @@ LLVMValueRef held_load(const Step *step, const Term *element, Spot spot, LLVMVal
 void held_store(const Step *step, const Term *element, Spot spot, LLVMValueRef value,
                 LLVMValueRef mask) {
     const Code *code = step->scene->code;
-    Holding wanted = step->held ? describe(step, element, spot) : (Holding){0};
+    Holding wanted = step->held ? describe(step, element, spot) : (Holding){};
     Holding *holding = step->held ? find(step->held, &wanted.lanes, truth_is(mask, true)) : NULL;
     if (holding) {
         holding->value = holding->lanes.count == wanted.lanes.count

@@ -56,7 +56,8 @@ Index index_multiply(const Code *code, Index a, Index b) {
     if (!a.base || !b.base)
         return index_add(code, index_constant(0), a.base ? b.offset : a.offset, a.base ? a : b);
     double reach = fmax(-least_of(a), most_of(a)) * fmax(-least_of(b), most_of(b));
-    return index_of(LLVMBuildMul(code->builder, index_value(code, a), index_value(code, b), ""),
+    LLVMValueRef left = index_value(code, a);
+    return index_of(LLVMBuildMul(code->builder, left, index_value(code, b), ""),
                     least_of(a) >= 0 && least_of(b) >= 0 ? least_of(a) * least_of(b) : -reach,
                     reach);
 }
@@ -65,9 +66,11 @@ Index index_divide(const Code *code, Index a, Index b) {
     if (index_is(b, 1))
         return a;
     LLVMValueRef dividend = index_value(code, a), divisor = index_value(code, b);
-    if (least_of(a) < 0)
-        dividend = value_select(code, index_at_least(code, a, index_constant(0)), dividend,
+    if (least_of(a) < 0) {
+        LLVMValueRef is_natural = index_at_least(code, a, index_constant(0));
+        dividend = value_select(code, is_natural, dividend,
                                 index_value(code, index_plus(index_add(code, a, -1, b), 1)));
+    }
     return index_of(LLVMBuildSDiv(code->builder, dividend, divisor, ""), fmin(least_of(a), 0),
                     fmax(most_of(a), 0));
 }
@@ -81,15 +84,16 @@ LLVMValueRef index_at_least(const Code *code, Index a, Index b) {
         return truth_constant(code, a.offset >= b.offset);
     if (least_of(a) >= most_of(b) || most_of(a) < least_of(b))
         return truth_constant(code, least_of(a) >= most_of(b));
-    return LLVMBuildICmp(code->builder, LLVMIntSGE, index_value(code, a), index_value(code, b), "");
+    LLVMValueRef left = index_value(code, a);
+    return LLVMBuildICmp(code->builder, LLVMIntSGE, left, index_value(code, b), "");
 }
 
 Index index_select(const Code *code, LLVMValueRef truth, Index yes, Index no) {
     if (LLVMIsConstant(truth) || (yes.base == no.base && yes.offset == no.offset))
         return truth_is(truth, true) ? yes : no;
-    return index_of(
-        LLVMBuildSelect(code->builder, truth, index_value(code, yes), index_value(code, no), ""),
-        fmin(least_of(yes), least_of(no)), fmax(most_of(yes), most_of(no)));
+    LLVMValueRef if_true = index_value(code, yes);
+    return index_of(LLVMBuildSelect(code->builder, truth, if_true, index_value(code, no), ""),
+                    fmin(least_of(yes), least_of(no)), fmax(most_of(yes), most_of(no)));
 }
 
 static Index extreme(const Code *code, Index a, Index b, bool is_greater) {

@@ -106,7 +106,7 @@ static void emit_body(const Code *code, const GPtrArray *plans, const LLVMValueR
     }
     FOR_EACH_ITEM (Storage, storage, storages)
         storage_place(storage, buffer);
-    run_kept(storages, 0, (Box){0});
+    run_kept(storages, 0, (Box){});
     if (buffer)
         buffer_return(code, buffer);
     LLVMBuildRet(code->builder, truth_constant(code, true));

@@ -138,7 +138,7 @@ static void copy(const Filling *filling, Span span) {
 /* Lanes that this tile leaves to others may not have their values yet. */
 static LLVMValueRef is_lasting(const Filling *filling, const Phase *phase) {
     const Plan *plan = filling->scene->plan;
-    Region shared = {0};
+    Region shared = {};
     FOR_EACH_BOUND (bound, phase->core->region)
         if ((filling->pack->operand->history & READ_SEES_WRITES) && !bound->of[plan->stream] &&
             bound->of[filling->pack->dim] && (affine_dims(bound) & ~filling->pack->operand->dims))
@@ -173,8 +173,8 @@ Panel packing_fill(const Scene *scene, const Shelf *shelf, const Phase *phase, c
                       index_of(LLVMBuildLoad2(code->builder, word, marks[i], ""), 0, INDEX_FAR));
     }
     LLVMValueRef starts_inside = index_at_least(code, span.low, ends[0]);
-    WHEN (code, truth_or(code, index_at_least(code, span.high, ends[1]),
-                         truth_not(code, starts_inside))) {
+    LLVMValueRef ends_outside = index_at_least(code, span.high, ends[1]);
+    WHEN (code, truth_or(code, ends_outside, truth_not(code, starts_inside))) {
         LLVMValueRef extends =
             truth_and(code, starts_inside, index_at_least(code, ends[1], span.low));
         copy(&filling, (Span){index_select(code, extends, ends[1], span.low), span.high});

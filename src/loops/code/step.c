@@ -102,10 +102,10 @@ LLVMValueRef step_count_lanes(const Step *step, Spot spot, const Affine *form, L
     Box first = lane_box(step, spot, 0);
     LLVMValueRef value = LLVMBuildIntCast2(
         code->builder, index_value(code, box_least(code, &first, form)), type, true, "");
-    return slope_of(step, form)
-               ? LLVMBuildAdd(code->builder, value_spread(code, value, step->lanes),
-                              ramp(step, type, slope_of(step, form)), "")
-               : value;
+    if (!slope_of(step, form))
+        return value;
+    value = value_spread(code, value, step->lanes);
+    return LLVMBuildAdd(code->builder, value, ramp(step, type, slope_of(step, form)), "");
 }
 
 /* Where first + lane * slope is not negative. The comparison is as wide as the data, which saves
@@ -157,7 +157,7 @@ LLVMValueRef step_mask(const Step *step, Spot spot, Condition condition, Dims di
 }
 
 Region region_part(const Plan *plan, Region region, bool of_stream) {
-    Region part = {0};
+    Region part = {};
     FOR_EACH_BOUND (bound, region)
         if ((bound->of[plan->stream] != 0) == of_stream)
             part = region_add(plan->model->realm, part, *bound);

@@ -126,7 +126,7 @@ static Span reach_on_diagonal(const Step *tile, const Chore *chore, const Diagon
 static void add_to_diagonal(const Step *tile, const Chore *chore, Diagonal *diagonal) {
     const Code *code = tile->scene->code;
     const Plan *plan = tile->scene->plan;
-    Region along = {0}, others = {0};
+    Region along = {}, others = {};
     FOR_EACH_BOUND (bound, chore->region) {
         Region *own = slope_of(plan, bound, diagonal->dim) == diagonal->slope ? &along : &others;
         *own = region_add(plan->model->realm, *own, *bound);

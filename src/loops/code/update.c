@@ -127,7 +127,8 @@ static Cell *find_cell(GArray *cells, Spot spot) {
     for (unsigned i = 0; i < cells->len; i++)
         if (g_array_index(cells, Cell, i).spot == spot)
             return &g_array_index(cells, Cell, i);
-    return &g_array_index(g_array_append_vals(cells, &(Cell){spot}, 1), Cell, cells->len - 1);
+    g_array_append_vals(cells, &(Cell){spot}, 1);
+    return &g_array_index(cells, Cell, cells->len - 1);
 }
 
 void update_run(const Step *step, const Chore *chore) {
@@ -156,11 +157,10 @@ void update_run(const Step *step, const Chore *chore) {
     }
     for (const Cell *cell = (const Cell *)cells->data;
          cells->len && cell < (const Cell *)cells->data + cells->len; cell++) {
-        if (is_promoted)
-            LLVMBuildStore(code->builder,
-                           value_spread(code, cell->value, step_lanes(step, ALL_DIMS)),
-                           slot_of(step, chore, cell->spot));
-        else if (shares)
+        if (is_promoted) {
+            LLVMValueRef lanes = value_spread(code, cell->value, step_lanes(step, ALL_DIMS));
+            LLVMBuildStore(code->builder, lanes, slot_of(step, chore, cell->spot));
+        } else if (shares)
             store_cell(step, chore, cell->spot, cell->value, cell->old, cell->mask);
     }
 }

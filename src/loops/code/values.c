@@ -86,7 +86,7 @@ static LLVMValueRef build_operation(const Evaluation *evaluation, const Term *te
 static LLVMValueRef operate(const Evaluation *evaluation, const Term *term, Spot spot,
                             bool is_implied) {
     const Code *code = evaluation->step->scene->code;
-    LLVMValueRef operands[G_N_ELEMENTS(term->operands) + 1] = {0};
+    LLVMValueRef operands[G_N_ELEMENTS(term->operands) + 1] = {};
     unsigned lanes = 1;
     for (unsigned i = 0; i < term->count; i++) {
         operands[i] = value_of(evaluation, term->operands[i], spot, is_implied);

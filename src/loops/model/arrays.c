@@ -36,7 +36,7 @@ static bool is_less(const Polynomial *a, const Polynomial *b) {
 
 /* Returns what no stride accounts for. */
 static Polynomial decompose(const Array *array, Polynomial address, Mapping *subscripts) {
-    *subscripts = (Mapping){0};
+    *subscripts = (Mapping){};
     for (unsigned i = array->rank; i-- > 0;)
         subscripts->of[i] = polynomial_divide(&address, &array->strides[i]);
     return address;

@@ -108,7 +108,7 @@ static void add_addends(Sum *sum, Product scale, const Term *term) {
 /* The addend that is the accumulator alone, if no other holds it. */
 static const Product *flatten(const Term *value, Sum *sum) {
     *sum = (Sum){.flags = LLVMFastMathAll};
-    add_addends(sum, (Product){0}, value);
+    add_addends(sum, (Product){}, value);
     const Product *own = NULL;
     unsigned holders = 0;
     for (const Product *addend = sum->addends; addend < sum->addends + sum->count; addend++) {

@@ -154,7 +154,7 @@ unsigned term_size(const Term *term) {
 
 /* How far, in elements, an element lies from that of the iteration before along a dimension. */
 static Polynomial element_stride(const Term *element, unsigned dim) {
-    Polynomial stride = {0};
+    Polynomial stride = {};
     for (unsigned i = 0; element->array->base && i < element->array->rank; i++)
         stride =
             polynomial_add(stride, element->subscripts->of[i].of[dim], &element->array->strides[i]);
@@ -169,7 +169,7 @@ int term_direction(const Term *term, unsigned dim) {
         if ((element->dims & DIM(dim)) && element->array->base &&
             (!widest || dims_count(element->dims) > dims_count(widest->dims)))
             widest = element;
-    Polynomial stride = widest ? element_stride(widest, dim) : (Polynomial){0};
+    Polynomial stride = widest ? element_stride(widest, dim) : (Polynomial){};
     int64_t factor = polynomial_is_constant(&stride) ? polynomial_content(&stride) : 0;
     return factor == 1 || factor == -1 ? (int)factor : 0;
 }

@@ -51,7 +51,7 @@ static const Set *test_phi(Nest *nest, LLVMValueRef phi) {
 }
 
 static const Set *test_logic(Nest *nest, LLVMValueRef value) {
-    Set operands[3] = {0};
+    Set operands[3] = {};
     for (unsigned i = 0; i < operand_count(value); i++) {
         const Set *one = condition_of(nest, LLVMGetOperand(value, i), nest_level(nest, value));
         if (!one)

@@ -11,7 +11,7 @@ static const Number *step_of(Nest *nest, const Level *level, LLVMValueRef phi);
 /* The one bound from which on the loop is left; or NULL. */
 static const Affine *find_end(Nest *nest, const Level *level) {
     const Set *leaves = loop_exits(nest, level);
-    Condition exits = leaves ? set_condition(*leaves) : (Condition){0};
+    Condition exits = leaves ? set_condition(*leaves) : (Condition){};
     const Affine *end = NULL;
     for (unsigned i = 0; exits.count == 1 && set_is_plain(*leaves) && i < exits.regions->count; i++)
         end = exits.regions->bounds[i].of[level->depth - 1] == 1 ? &exits.regions->bounds[i] : end;
@@ -53,7 +53,7 @@ static const Number *amount_of(Nest *nest, const Level *level, LLVMValueRef addi
     GHashTable *numbers = nest->numbers;
     nest->numbers = realm_table(nest->realm);
     g_hash_table_insert(nest->numbers, increment_operand(nest, addition),
-                        number_simple(nest, (Affine){0}, NULL));
+                        number_simple(nest, (Affine){}, NULL));
     const Number *amount = number_of(nest, addition, level);
     nest->numbers = numbers;
     return amount;
@@ -61,7 +61,7 @@ static const Number *amount_of(Nest *nest, const Level *level, LLVMValueRef addi
 
 /* What an iteration adds. */
 static const Number *step_of(Nest *nest, const Level *level, LLVMValueRef phi) {
-    const Number *step = number_simple(nest, (Affine){0}, NULL);
+    const Number *step = number_simple(nest, (Affine){}, NULL);
     for (LLVMValueRef link = phi_value(phi, level->latch); link != phi;) {
         const Level *inner = nest_level_of_phi(nest, link);
         const Number *count = inner ? count_iterations(nest, inner) : NULL;
@@ -109,7 +109,7 @@ static const Number *first_count(Nest *nest, const Level *level) {
         if (direction_of(nest, level, phi) &&
             (!best || count_uses(level, phi) > count_uses(level, best)))
             best = phi;
-    const Number *zero = number_simple(nest, (Affine){0}, NULL);
+    const Number *zero = number_simple(nest, (Affine){}, NULL);
     if (!best)
         return zero;
     int64_t direction = direction_of(nest, level, best);

@@ -103,7 +103,7 @@ static const Number *operand(Nest *nest, LLVMValueRef user, unsigned index) {
 /* A 64-bit number is exact only while its sizes are within their limit, and a comparison can cancel
  * them, as in `start + i < start`. This demand, which always holds, has them tested anyway. */
 static void rely_on_sizes(Nest *nest, LLVMValueRef user, const Number *number) {
-    Affine sum = {0};
+    Affine sum = {};
     FOR_EACH_ITEM (const Case, one, number->cases)
         for (unsigned symbol = FIRST_SIZE; symbol < SYMBOLS; symbol++)
             sum.of[symbol] |= (int64_t)(polynomial_symbols(&one->value) >> symbol & 1);
@@ -157,14 +157,14 @@ static Number *divide_exactly(Nest *nest, LLVMValueRef user, const Number *numbe
     if (!number || number->cases->len != 1)
         return NULL;
     const Case *only = number->cases->pdata[0];
-    Polynomial rest = only->value, quotient = {0};
+    Polynomial rest = only->value, quotient = {};
     for (unsigned symbol = FIRST_SIZE + nest->sizes;
          polynomial_content(&rest) % divisor && symbol-- > FIRST_SIZE;) {
         Polynomial factor = polynomial_factor_of(&rest, symbol),
                    size = polynomial_of(affine_symbol(symbol));
         const Input *whole = input_of_symbol(nest, symbol);
-        bool is_stride = number->base ? polynomial_content(&factor) % divisor
-                                      : polynomial_symbols(&factor) & dims_below(MOST_DEPTH);
+        bool is_stride = number->base ? polynomial_content(&factor) % divisor != 0
+                                      : (polynomial_symbols(&factor) & dims_below(MOST_DEPTH)) != 0;
         if (!is_stride || whole->divisor)
             continue;
         const Input *part = input_take(nest, (Input){whole->value, INPUT_SIZE, divisor});
@@ -193,7 +193,7 @@ void address_count_elements(Nest *nest, LLVMValueRef access, LLVMValueRef pointe
     if (elements && address->base)
         g_hash_table_insert(
             nest->numbers, pointer,
-            number_combine(nest, number_simple(nest, (Affine){0}, address->base), bytes, elements));
+            number_combine(nest, number_simple(nest, (Affine){}, address->base), bytes, elements));
 }
 
 static const Number *extreme_of(Nest *nest, LLVMValueRef call) {
@@ -213,11 +213,11 @@ static const Number *extreme_of(Nest *nest, LLVMValueRef call) {
 
 static const Number *merge(Nest *nest, LLVMValueRef phi) {
     Number *result = number_new(nest, NULL, true);
-    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
-        add_choice(nest, &result,
-                   edge_domain(nest, nest_block(nest, LLVMGetIncomingBlock(phi, i)),
-                               LLVMGetInstructionParent(phi)),
-                   operand(nest, phi, i));
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+        Set where = edge_domain(nest, nest_block(nest, LLVMGetIncomingBlock(phi, i)),
+                                LLVMGetInstructionParent(phi));
+        add_choice(nest, &result, where, operand(nest, phi, i));
+    }
     return result;
 }
 
@@ -279,7 +279,7 @@ static const Number *leaf(Nest *nest, LLVMValueRef value) {
     bool is_base = LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
     const Input *input = input_take(nest, (Input){value, is_base ? INPUT_BASE : INPUT_SIZE});
     return !input    ? NULL
-           : is_base ? number_simple(nest, (Affine){0}, input)
+           : is_base ? number_simple(nest, (Affine){}, input)
                      : number_simple(nest, affine_symbol(input->symbol), NULL);
 }
 

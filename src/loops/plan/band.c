@@ -109,7 +109,7 @@ static void offer_ends(const Member *deep, const Member *member, unsigned dim, i
 static Places list_places(const Band *band, unsigned index, unsigned dim, int direction,
                           bool is_cautious) {
     const Member *principal = &band->members[band->principal], *member = &band->members[index];
-    Places places = {0};
+    Places places = {};
     offer_shared_element(principal->statement, member, dim, &places);
     bool is_first = index < band->principal;
     for (int turn = 0, side = is_first ? direction : -direction; turn < 2; turn++, side = -side) {
@@ -119,7 +119,7 @@ static Places list_places(const Band *band, unsigned index, unsigned dim, int di
                 offer_ends(deep, member, dim, side, is_cautious, &places);
         }
     }
-    offer(&places, (Affine){0});
+    offer(&places, (Affine){});
     return places;
 }
 
@@ -271,7 +271,7 @@ const Band *band_skew(Realm *realm, const Band *original, const unsigned (*skews
     Band *band = realm_copy(realm, original, sizeof *band);
     band->members = realm_copy(realm, band->members, band->count * sizeof *band->members);
     for (unsigned dim = band->kept; dim < band->depth; dim++) {
-        Affine lean = {0};
+        Affine lean = {};
         for (unsigned outer = band->kept; outer < dim; outer++)
             lean.of[outer] = skews[dim][outer];
         if (affine_dims(&lean))

@@ -127,7 +127,7 @@ GPtrArray *chores_make(const Model *model, const Band *band) {
 static Region region_of(Set convex) {
     Condition condition = set_condition(convex);
     return condition.count == 1 ? condition.regions[0]
-                                : region_add(convex.realm, (Region){0}, affine_constant(-1));
+                                : region_add(convex.realm, (Region){}, affine_constant(-1));
 }
 
 static const Affine *find_equality(Region region, unsigned dim) {
@@ -142,7 +142,7 @@ bool chore_can_settle(const Chore *chore, unsigned dim) {
 }
 
 static Region map_region(Realm *realm, Region region, const Mapping *mapping) {
-    Region mapped = {0};
+    Region mapped = {};
     FOR_EACH_BOUND (bound, region) {
         Affine form = affine_map(*bound, mapping);
         if (!affine_is_constant(&form) || form.constant < 0)

@@ -285,7 +285,7 @@ static void consider_streams(Study *study, unsigned vector, unsigned most) {
     static const unsigned SHAPES[][2] = {{2, 4}, {1, 8}, {4, 1}, {2, 2}};
     Dims others = study->open & ~DIM(vector) & ~(study->small & ~study->written);
     others &= study->skews.length ? ~DIM(dims_first(study->open)) : others;
-    unsigned side = best_of(others, (const double[MOST_DEPTH]){0});
+    unsigned side = best_of(others, (const double[MOST_DEPTH]){});
     for (size_t i = 0; most && i < G_N_ELEMENTS(SHAPES); i++)
         most -= consider(study, (Design){vector, side, vector, SHAPES[i][0], SHAPES[i][1],
                                          .unrolls = study->is_tiny});
@@ -296,7 +296,7 @@ static void consider_streams(Study *study, unsigned vector, unsigned most) {
 static unsigned find_stream(const Study *study) {
     Dims summed = study->read & ~study->written;
     Dims ordered = summed & ~study->band->forward & ~study->small;
-    return ordered ? best_of(ordered, (const double[MOST_DEPTH]){0})
+    return ordered ? best_of(ordered, (const double[MOST_DEPTH]){})
                    : best_of(summed, study->extents);
 }
 
@@ -327,13 +327,13 @@ static void consider_all(Study *study) {
 /* The least multiples of the outermost counter that make every dim forward; failing that, none. */
 static Sequence find_skews(const Model *model, const Band *band) {
     enum { MOST_TIMES = 4 };
-    unsigned skews[MOST_DEPTH][MOST_DEPTH] = {0};
-    Sequence moves = {0};
+    unsigned skews[MOST_DEPTH][MOST_DEPTH] = {};
+    Sequence moves = {};
     for (unsigned dim = band->kept + 1; dim < band->depth; dim++) {
         unsigned *times = &skews[dim][band->kept];
         while (!(band_skew(model->realm, band, skews)->forward & DIM(dim)))
             if (++*times > MOST_TIMES || !(band->forward & DIM(band->kept)))
-                return (Sequence){0};
+                return (Sequence){};
         if (*times)
             sequence_append(&moves, move_make(MOVE_SKEW, dim + 1, band->kept + 1, *times));
     }

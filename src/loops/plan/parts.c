@@ -17,7 +17,7 @@ unsigned parts_most_kept(const Model *model) {
 }
 
 static Precedence find_precedence(const Model *model, unsigned kept) {
-    Precedence precedence = {0};
+    Precedence precedence = {};
     FOR_EACH_ITEM (const Dependence, dependence, model->dependences) {
         unsigned from = 0, to = 0;
         g_ptr_array_find(model->statements, dependence->from, &from);

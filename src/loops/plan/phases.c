@@ -87,7 +87,7 @@ static Set step_pairs(const Tiling *tiling, const Tie *tie, const Chore *core) {
 /* NULL if there is no order for one step. */
 static GPtrArray *order_step(const Tiling *tiling, Nodes nodes, const Chore *core) {
     const Plan *plan = tiling->plan;
-    Precedence precedence = {0};
+    Precedence precedence = {};
     FOR_EACH_ITEM (const Tie, tie, tiling->ties) {
         unsigned from = chore_of(tiling, tie->from), to = chore_of(tiling, tie->to);
         bool is_relaxed = tie->dependence->is_relaxed;
@@ -197,7 +197,7 @@ static bool can_share_stream(const Tiling *tiling, Nodes first, Nodes second) {
 
 bool phases_find(Plan *plan, GPtrArray *chores, const GPtrArray *ties) {
     Tiling tiling = {plan, chores, ties};
-    Precedence precedence = {0};
+    Precedence precedence = {};
     FOR_EACH_ITEM (const Tie, tie, ties)
         if (!tie->dependence->is_relaxed)
             precedence.before[chore_of(&tiling, tie->to)] |= NODE(chore_of(&tiling, tie->from));

@@ -206,7 +206,7 @@ GPtrArray *plan_what_is_legal(const Model *model, const Sequence *schedule,
     GPtrArray *plans = plan_schedule(model, schedule, hardware);
     if (plans)
         return plans;
-    Sequence kept = {0};
+    Sequence kept = {};
     for (const Gene *gene = schedule->genes; gene < schedule->genes + schedule->length; gene++) {
         sequence_append(&kept, *gene);
         GPtrArray *more = plan_schedule(model, &kept, hardware);

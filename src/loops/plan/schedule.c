@@ -56,8 +56,8 @@ void schedule_write(const Sequence *schedule, GString *text) {
 }
 
 bool schedule_read(const char *const *words, Sequence *schedule, GError **error) {
-    for (*schedule = (Sequence){0}; *words; words++) {
-        Gene gene = {0};
+    for (*schedule = (Sequence){}; *words; words++) {
+        Gene gene = {};
         while (gene.kind < MOVE_COUNT && !spelling_names(*words, MOVES[gene.kind].name))
             gene.kind++;
         if (gene.kind == MOVE_COUNT)
@@ -99,7 +99,7 @@ static void move_loop(Layout *layout, const Gene *gene, unsigned dim, unsigned a
 }
 
 void schedule_interpret(const Sequence *schedule, Wishes *wishes) {
-    *wishes = (Wishes){0};
+    *wishes = (Wishes){};
     for (Layout *layout = wishes->layouts; layout < wishes->layouts + MOST_PARTS; layout++) {
         *layout = (Layout){.vector = NO_DIM, .lanes = 1};
         for (unsigned dim = 0; dim < MOST_DEPTH; dim++) {

@@ -68,7 +68,7 @@ GArray *schedules_start(const Model *model, const Shape *shape, const Hardware *
              grouping += GROUP_TOGETHER) {
             realm_renew(model->realm);
             const GPtrArray *bands = parts_find(model, kept, grouping);
-            Sequence opening = {0};
+            Sequence opening = {};
             if (kept)
                 sequence_append(&opening, move_make(MOVE_KEEP, kept, 0, 0));
             if (grouping)

@@ -49,7 +49,7 @@ Gauge shape_gauge(const Model *model, const Shape *shape) {
     Code code = code_for(model, shape);
     if (!truth_is(guard_sizes(&code, model), true) ||
         !truth_is(guard_arithmetic(&code, model), true))
-        return (Gauge){0};
+        return (Gauge){};
     Extents extents = guard_extents(&code, model);
     return (Gauge){true, extents.work.offset, extents.longest.offset};
 }
@@ -69,9 +69,11 @@ static void fill(const Memory *memory, const Array *array, int64_t first, int64_
     enum { PERIOD = 8191, INTEGERS = 100 };
     g_autoptr(GRand) random = random_new(array->number);
     size_t count = memory->size / (size_t)array->bytes;
-    for (size_t i = 0; i < MIN(count, PERIOD); i++)
-        put(memory->bytes + i * (size_t)array->bytes, array->type, array->bytes,
-            scale * g_rand_double_range(random, -1, 1), random_below(random, INTEGERS));
+    for (size_t i = 0; i < MIN(count, PERIOD); i++) {
+        double real = scale * g_rand_double_range(random, -1, 1);
+        put(memory->bytes + i * (size_t)array->bytes, array->type, array->bytes, real,
+            random_below(random, INTEGERS));
+    }
     for (size_t period = PERIOD * (size_t)array->bytes, at = period; at < memory->size;
          at += period)
         memcpy(memory->bytes + at, memory->bytes, MIN(period, memory->size - at));

@@ -65,8 +65,7 @@ static void assert_outcomes(const Flow *flow, unsigned from, LLVMValueRef exit) 
     }
 }
 
-static void run(LLVMValueRef function, const uint8_t *values, const Target *target) {
-    (void)values, (void)target;
+static void run(LLVMValueRef function, const uint8_t *, const Target *) {
     g_autoptr(Flow) flow = flow_prune(function);
     for (unsigned place = 0; place < flow->blocks->len; place++) {
         LLVMValueRef exit = LLVMGetBasicBlockTerminator(flow_block(flow, place));

@@ -177,8 +177,7 @@ static void drop_clashing_promises(const Flow *flow, unsigned header) {
         LLVMSetMetadata(latches->pdata[i], kind, NULL);
 }
 
-static void run(LLVMValueRef function, const uint8_t *values, const Target *target) {
-    (void)values, (void)target;
+static void run(LLVMValueRef function, const uint8_t *, const Target *) {
     bool changed = true;
     for (unsigned round = 0; changed; round++) {
         g_autoptr(Flow) flow = flow_prune(function);

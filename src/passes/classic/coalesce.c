@@ -59,7 +59,7 @@ static bool coalesce_twins(LLVMBasicBlockRef block) {
     g_autoptr(GPtrArray) unused =
         g_ptr_array_new_with_free_func((GDestroyNotify)LLVMInstructionEraseFromParent);
     FOR_EACH_PHI (phi, block) {
-        g_autoptr(GBytes) key = value_key((Naming){0}, phi);
+        g_autoptr(GBytes) key = value_key((Naming){}, phi);
         LLVMValueRef twin = g_hash_table_lookup(table, key);
         if (twin) {
             LLVMReplaceAllUsesWith(phi, twin);
@@ -71,8 +71,7 @@ static bool coalesce_twins(LLVMBasicBlockRef block) {
     return unused->len > 0;
 }
 
-static void run(LLVMValueRef function, const uint8_t *values, const Target *target) {
-    (void)values, (void)target;
+static void run(LLVMValueRef function, const uint8_t *, const Target *) {
     g_autoptr(Flow) flow = flow_prune(function);
     for (bool changed = true; changed;) {
         g_autoptr(GPtrArray) unused =

@@ -36,8 +36,7 @@ static void place_computations(const Facts *facts, GArray *insertions) {
     }
 }
 
-static void run(LLVMValueRef function, const uint8_t *values, const Target *target) {
-    (void)values, (void)target;
+static void run(LLVMValueRef function, const uint8_t *, const Target *) {
     motion_run(function, place_computations);
 }
 

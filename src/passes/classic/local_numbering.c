@@ -45,13 +45,11 @@ static void number_function(LLVMValueRef function, bool extended) {
     }
 }
 
-static void run_local(LLVMValueRef function, const uint8_t *values, const Target *target) {
-    (void)values, (void)target;
+static void run_local(LLVMValueRef function, const uint8_t *, const Target *) {
     number_function(function, false);
 }
 
-static void run_extended(LLVMValueRef function, const uint8_t *values, const Target *target) {
-    (void)values, (void)target;
+static void run_extended(LLVMValueRef function, const uint8_t *, const Target *) {
     number_function(function, true);
 }
 

@@ -59,7 +59,7 @@ static void scan_block(const Flow *flow, unsigned place, GHashTable *table, GPtr
             footprint->is_barrier |= effect.is_barrier;
             continue;
         }
-        g_autoptr(GBytes) key = value_key((Naming){0}, instruction);
+        g_autoptr(GBytes) key = value_key((Naming){}, instruction);
         Candidate *candidate = g_hash_table_lookup(table, key);
         if (!candidate) {
             candidate = g_new(Candidate, 1);
@@ -161,7 +161,7 @@ static Facts gather_facts(const Flow *flow, const GPtrArray *candidates,
     for (unsigned index = 0; index < count; index++) {
         const Candidate *candidate = candidates->pdata[index];
         LLVMValueRef model = occurrence_at(&candidate->expression, 0)->instruction;
-        Reader reader = LLVMIsALoadInst(model) ? (Reader){true, load_tag(model)} : (Reader){0};
+        Reader reader = LLVMIsALoadInst(model) ? (Reader){true, load_tag(model)} : (Reader){};
         note_obstacles(&facts, index, model, reader, footprints);
         note_occurrences(&facts, index, candidate, reader, footprints);
     }

@@ -60,7 +60,7 @@ static void classify_by_label(const Partition *partition, const Flow *flow) {
             g_autoptr(GBytes) label = value_label((Naming){NULL, versions}, instruction);
             unsigned class = GPOINTER_TO_UINT(g_hash_table_lookup(labels, label));
             if (!class) {
-                class = add_class(partition, (Class){0}) + 1;
+                class = add_class(partition, (Class){}) + 1;
                 g_hash_table_insert(labels, g_steal_pointer(&label), GUINT_TO_POINTER(class));
             }
             add_node(partition, instruction, class - 1);
@@ -75,7 +75,7 @@ static void link_uses(const Partition *partition, const Flow *flow) {
         for (unsigned i = 0; i < operand_count(instruction); i++) {
             LLVMValueRef operand = LLVMGetOperand(instruction, i);
             if (!g_hash_table_contains(partition->indices, operand))
-                add_node(partition, operand, add_class(partition, (Class){0}));
+                add_node(partition, operand, add_class(partition, (Class){}));
             Node *node =
                 NODE(GPOINTER_TO_UINT(g_hash_table_lookup(partition->indices, operand)) - 1);
             unsigned slot = LLVMIsAPHINode(instruction)
@@ -184,14 +184,12 @@ void values_rename(const Flow *flow) {
     merge_congruent(flow, false);
 }
 
-static void run_numbering(LLVMValueRef function, const uint8_t *values, const Target *target) {
-    (void)values, (void)target;
+static void run_numbering(LLVMValueRef function, const uint8_t *, const Target *) {
     g_autoptr(Flow) flow = flow_prune(function);
     merge_congruent(flow, true);
 }
 
-static void run_renaming(LLVMValueRef function, const uint8_t *values, const Target *target) {
-    (void)values, (void)target;
+static void run_renaming(LLVMValueRef function, const uint8_t *, const Target *) {
     g_autoptr(Flow) flow = flow_prune(function);
     values_rename(flow);
 }

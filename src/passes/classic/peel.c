@@ -164,8 +164,7 @@ static void mend_uses(const Flow *flow, const Peeling *peeling, LLVMValueRef val
     }
 }
 
-static void run(LLVMValueRef function, const uint8_t *values, const Target *target) {
-    (void)values, (void)target;
+static void run(LLVMValueRef function, const uint8_t *, const Target *) {
     g_autoptr(Flow) before = flow_prune(function);
     g_autoptr(Loops) loops = loops_find(before);
     g_autoptr(GPtrArray) peelings = g_ptr_array_new_with_free_func(peeling_free);

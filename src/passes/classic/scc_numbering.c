@@ -95,8 +95,7 @@ static void number_component(LLVMValueRef *members, unsigned count, void *data) 
         number(numbering, members[i], numbering->valid);
 }
 
-static void run(LLVMValueRef function, const uint8_t *values, const Target *target) {
-    (void)values, (void)target;
+static void run(LLVMValueRef function, const uint8_t *, const Target *) {
     g_autoptr(Flow) flow = flow_prune(function);
     g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) versions = memory_versions(flow);

@@ -100,7 +100,7 @@ static LLVMValueRef share(const Reducer *reducer, unsigned header, LLVMValueRef 
         return fresh;
     if (!reducer->hoisted[header])
         reducer->hoisted[header] = value_table_new();
-    g_autoptr(GBytes) key = value_key((Naming){0}, fresh);
+    g_autoptr(GBytes) key = value_key((Naming){}, fresh);
     LLVMValueRef earlier = g_hash_table_lookup(reducer->hoisted[header], key);
     if (earlier)
         LLVMInstructionEraseFromParent(fresh);
@@ -322,8 +322,7 @@ static void replace_test(const Reducer *reducer, LLVMValueRef test) {
     }
 }
 
-static void run(LLVMValueRef function, const uint8_t *values, const Target *target) {
-    (void)values, (void)target;
+static void run(LLVMValueRef function, const uint8_t *, const Target *) {
     g_autoptr(Flow) flow = flow_prune(function);
     g_autoptr(GHashTable) cycles = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) reduced = g_hash_table_new(NULL, NULL);

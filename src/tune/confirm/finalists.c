@@ -35,7 +35,7 @@ static void measure(const Measuring *measuring, unsigned index, const Recipe *re
     g_autofree char *spelled = knobs_options(&recipe->parts[PART_KNOBS], &unit->job->target);
     g_autoptr(Words) options = words_split(spelled);
     g_autoptr(GError) error = NULL;
-    g_auto(Applied) applied = {0};
+    g_auto(Applied) applied = {};
     g_autoptr(Object) object = prober_apply(measuring->judge->prober, unit, recipe, FLAVOUR_PLAIN,
                                             bitcode, &applied, &error)
                                    ? stage_measure(unit->job,
@@ -98,7 +98,7 @@ static Score count_together(const Judge *judge, const GPtrArray *units, bool wit
         g_ptr_array_add(recipes, with_new && unit->found.text ? unit->best
                                  : unit->kept.text            ? unit->locked
                                                               : NULL);
-    g_auto(Census) census = {0};
+    g_auto(Census) census = {};
     return workload_count(judge->workload, (const Recipe *const *)recipes->pdata, &census, NULL)
                ? census.total
                : SCORE_FAILED;

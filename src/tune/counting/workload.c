@@ -94,7 +94,7 @@ static bool count_in_host(Workload *workload, const Counted *const *codes, Censu
                        workload->is_sealed};
     Host host = {hosting->command, (const char *const *)hosting->environment,
                  runner_patience(workload->project->runner, SLOWDOWN)};
-    g_auto(Outcome) outcome = {0};
+    g_auto(Outcome) outcome = {};
     bool done = prober_run(workload->project->prober, &host, &program, &outcome, error) &&
                 runner_accepts(workload->project->runner, &outcome, error);
     tally_read(&tally, codes, census, NULL);
@@ -195,7 +195,7 @@ static bool count_standing(Workload *workload, const Recipe *recipe, GError **er
 
 static bool counts_the_same(Workload *workload, const Census *before, bool in_host,
                             GError **error) {
-    g_auto(Census) again = {0};
+    g_auto(Census) again = {};
     return count(workload, NULL, in_host, &again, NULL, error) &&
            (again.total == before->total ||
             fail(error, ERROR_FAILED,
@@ -209,7 +209,7 @@ static bool try_hosting(Workload *workload, const Recipe *recipe, GError **error
     if (!link || !prepare_units(workload, recipe, true, error) ||
         !(workload->hosting = hosting_new(workload->project, link, workload->hosted, error)))
         return false;
-    g_auto(Census) hosted = {0};
+    g_auto(Census) hosted = {};
     workload->is_sealed = true;
     workload->is_sealed = count(workload, NULL, true, &hosted, NULL, NULL);
     if (!workload->is_sealed && !count(workload, NULL, true, &hosted, NULL, error))

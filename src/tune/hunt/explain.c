@@ -74,7 +74,7 @@ static void list_marks(const Inquiry *inquiry) {
     int counted = g_tree_nnodes(inquiry->recipe->profile);
     if (counted > 0)
         add(inquiry, (Finding){"profile", NULL, g_strdup_printf("of %d functions", counted)},
-            &(Knockout){0});
+            &(Knockout){});
 }
 
 static void list_functions(const Inquiry *inquiry, const GPtrArray *slices) {

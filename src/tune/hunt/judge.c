@@ -81,7 +81,7 @@ static bool run(const Judge *judge, const Novelty *novelties, unsigned count, Ce
 /* Scores them all in one run, and returns their sum. Only a verdict on a candidate itself is kept:
  * a timeout may not come again. */
 static Score score_in_run(const Judge *judge, const Novelty *novelties, unsigned count) {
-    g_auto(Census) census = {0};
+    g_auto(Census) census = {};
     g_autoptr(GError) error = NULL;
     if (!run(judge, novelties, count, &census, &error)) {
         if (count == 1 && g_error_matches(error, HONE_ERROR, ERROR_COMMAND))
@@ -140,7 +140,7 @@ Score judge_recipe(const Judge *judge, const Unit *unit, const Recipe *recipe) {
 }
 
 GTree *judge_functions(const Judge *judge, const Unit *unit, const Recipe *recipe) {
-    g_auto(Census) census = {0};
+    g_auto(Census) census = {};
     g_autoptr(GError) error = NULL;
     return run(judge, &(Novelty){unit, (Recipe *)recipe}, 1, &census, &error)
                ? g_tree_ref(census.functions->pdata[unit->number])

@@ -44,7 +44,7 @@ static bool run_batch(Hunt *hunt, Unit *unit, Search *search, Climb *climb, Allo
 
 void stage_string(Hunt *hunt, Unit *unit, Allowance *allowance) {
     g_autoptr(Space) space = space_of_strings(hunt->bounds, &unit->job->target);
-    Sequence empty = {0};
+    Sequence empty = {};
     Hash root;
     g_autoptr(Search) search =
         search_new(hunt->method, space, &empty, judge_string(hunt->judge, &unit, 1, &empty, &root),

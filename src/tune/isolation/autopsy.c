@@ -19,7 +19,7 @@ bool autopsy(Project *project, Unit *unit, double deadline, Recipe **repaired, G
     unit->fault = fault_describe(fault);
     unit->dossier = g_build_filename(root, STORE_FOLDER, STORE_FAULTS, name, NULL);
     /* A fault that cannot be filed is still kept out of the lock. */
-    if (!dossier_write(project, fault, unit->dossier, false, &(Dossier){0}, NULL))
+    if (!dossier_write(project, fault, unit->dossier, false, &(Dossier){}, NULL))
         g_clear_pointer(&unit->dossier, g_free);
     const Culprit *culprit = &g_array_index(fault->culprits, Culprit, 0);
     if (!fault->is_least || fault->needs_no_recipe ||

@@ -27,7 +27,7 @@ static bool write_opened(const Project *project, const Culprit *culprit, const c
     memset(marks->parts, 0, sizeof marks->parts);
     FOR_EACH_NODE (node, marks->functions)
         g_clear_pointer(&((FunctionPlan *)g_tree_node_value(node))->steps, g_free);
-    g_auto(Applied) applied = {0};
+    g_auto(Applied) applied = {};
     return prober_apply(project->prober, culprit->unit, marks, FLAVOUR_PLAIN, path, &applied,
                         error);
 }
@@ -52,7 +52,7 @@ static bool write_version(const Project *project, const Fault *fault, const char
                           bool confirms, Dossier *dossier, GError **error) {
     g_autofree char *path = g_build_filename(folder, DOSSIER_SCRIPT, NULL);
     g_autofree char *script = script_compose(project, fault, dossier->is_stock);
-    g_auto(Outcome) outcome = {0};
+    g_auto(Outcome) outcome = {};
     bool done =
         g_file_set_contents_full(path, script, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0777, error) &&
         write_inputs(project, fault, folder, dossier->is_stock, error) &&

@@ -39,7 +39,7 @@ static GPtrArray *sifted(const Isolation *isolation, const bool *kept, unsigned 
     const Unit *unit = isolation->unit;
     g_autoptr(Words) functions = unit ? unit_list_functions(unit) : NULL;
     Sieve sieve = {kept, functions};
-    GPtrArray *recipes = copy_recipes(isolation->fault->recipes, unit ? &(Sieve){0} : &sieve);
+    GPtrArray *recipes = copy_recipes(isolation->fault->recipes, unit ? &(Sieve){} : &sieve);
     if (unit)
         isolation->sift(recipes->pdata[unit->number], &sieve);
     *count = sieve.count;
@@ -61,7 +61,7 @@ static Showing try_recipes(Isolation *isolation, const GPtrArray *recipes) {
 }
 
 static Showing try_kept(const bool *kept, void *data) {
-    g_autoptr(GPtrArray) recipes = sifted(data, kept, &(unsigned){0});
+    g_autoptr(GPtrArray) recipes = sifted(data, kept, &(unsigned){});
     return try_recipes(data, recipes);
 }
 
@@ -117,7 +117,7 @@ static void list_culprits(Fault *fault, const GPtrArray *units) {
 Fault *isolate(Project *project, const GPtrArray *recipes, Effort effort, GError **error) {
     g_autoptr(Inquest) inquest = inquest_new(project);
     g_autoptr(Fault) fault = g_new(Fault, 1);
-    *fault = (Fault){.recipes = copy_recipes(recipes, &(Sieve){0}),
+    *fault = (Fault){.recipes = copy_recipes(recipes, &(Sieve){}),
                      .culprits = g_array_new(false, false, sizeof(Culprit)),
                      .is_least = true};
     g_array_set_clear_func(fault->culprits, culprit_clear);

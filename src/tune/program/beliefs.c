@@ -36,7 +36,7 @@ static double cost_of(const Arena *arena, const Values *differences) {
 }
 
 static Values predict(const Tournament *tournament, const uint8_t *levels, bool is_mean) {
-    Values differences = {0};
+    Values differences = {};
     for (Meter meter = 0; meter < METER_COUNT; meter++)
         if (tournament->effects[meter])
             differences.of[meter] = effects_predict(tournament->effects[meter], levels, is_mean);

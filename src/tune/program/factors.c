@@ -122,7 +122,7 @@ static void add_spots(const Factors *factors, const GPtrArray *spots) {
         }
     }
     g_array_sort(places, compare_places);
-    unsigned taken[G_N_ELEMENTS(MOST_SPOTS)] = {0};
+    unsigned taken[G_N_ELEMENTS(MOST_SPOTS)] = {};
     for (const Whereabouts *place = (const Whereabouts *)places->data;
          place < (const Whereabouts *)places->data + places->len; place++)
         if (place->spot.heat > LEAST_SHARE * factors->heat &&

@@ -97,7 +97,7 @@ bool meter_command(const Project *project, const char *setting, double patience,
                    GError **error) {
     g_auto(GStrv) environment =
         build_environment(project->build, PHASE_SUPPLY, setting ? WORDS(setting) : NULL);
-    g_auto(Outcome) outcome = {0};
+    g_auto(Outcome) outcome = {};
     if (!process_run(&(Command){WORDS("/bin/sh", "-c", project->options->measure), NULL,
                                 (const char *const *)environment, true, patience,
                                 .is_measured = true, .most_output = 1 << 24},
@@ -122,7 +122,7 @@ static bool run(Meters *meters, Specimen specimen, bool noisy, Values *values, G
     if ((runs || wants[METER_COMMAND]) &&
         !workshop_install(meters->workshop, specimen.pieces, error))
         return false;
-    Usage usage = {0};
+    Usage usage = {};
     g_auto(Events) cycles =
         wants[METER_TIME] && meters->prefers_cycles ? events_open(EVENT_CYCLES) : -1;
     if (runs &&
@@ -180,7 +180,7 @@ bool meters_need_laps(const Meters *meters) {
 bool meters_open(Meters *meters, Specimen baseline, Values *known, GError **error) {
     for (Meter meter = 0; meter < METER_COUNT; meter++)
         meters->is_noisy[meter] = goal_has(goal_of(meters), meter) && OBJECTIVES[meter]->is_noisy;
-    Values first = {0}, later = {0};
+    Values first = {}, later = {};
     bool is_steady = meters->is_noisy[METER_COMMAND];
     for (unsigned reading = 0; is_steady && reading < STEADY_READINGS; reading++) {
         if (!meters_lap(meters, baseline, reading ? &later : &first, error))

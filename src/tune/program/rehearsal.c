@@ -87,7 +87,7 @@ static void find_short_cuts(const Rehearsal *rehearsal, const GPtrArray *countin
                                                       .is_unchecked = true},
                                            NULL, NULL)) &&
         (!project->options->measure ||
-         meter_command(project, rehearsal->tally.setting, 0, &(double){0}, NULL)) &&
+         meter_command(project, rehearsal->tally.setting, 0, &(double){}, NULL)) &&
         !has_counted(rehearsal);
     /* A whole program has no object that an archive could hold back, and its plain link is slow. */
     bool is_whole = is_all_whole(project->units);

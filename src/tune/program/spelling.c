@@ -172,7 +172,7 @@ GPtrArray *factors_list_openings(const Factors *factors) {
 char *factors_describe(const Factors *factors, unsigned index, unsigned level) {
     const Factor *factor = factor_at(factors, index);
     GString *text = g_string_new(NULL);
-    Gene gene = {0};
+    Gene gene = {};
     g_autofree char *steps =
         factor->steps
             ? part_format(PART_FUNCTIONS, &g_array_index(factor->steps, Sequence, level - 1))

@@ -184,7 +184,7 @@ static Standings conclude(const Tournament *tournament) {
          factor++) {
         for (unsigned level = 1; level < factor_at(tournament, factor)->levels; level++) {
             Lesson lesson = {factors_describe(tournament->factors, factor, level),
-                             beliefs_shift(tournament, (Values){0}, factor, level, 1, true)};
+                             beliefs_shift(tournament, (Values){}, factor, level, 1, true)};
             g_array_append_val(standings.lessons, lesson);
         }
     }

@@ -70,7 +70,7 @@ static bool run_in_valgrind(const Meters *meters, double *instructions, GError *
 }
 
 bool tracing_run(Meters *meters, Values *known, GError **error) {
-    Trace trace = {0};
+    Trace trace = {};
     if (meters->instructions <= BY_EMULATOR && !run_in_emulator(meters, &trace, error))
         return false;
     if (goal_has(&meters->workshop->project->options->goal, METER_BIT_FLIPS) &&

@@ -57,7 +57,7 @@ static bool put_back(Workshop *workshop, Hash program, GError **error) {
 }
 
 static int compare_dates(const void *a, const void *b) {
-    struct stat first = {0}, second = {0};
+    struct stat first = {}, second = {};
     (void)stat(*(const char *const *)a, &first);
     (void)stat(*(const char *const *)b, &second);
     time_t seconds = first.st_mtim.tv_sec - second.st_mtim.tv_sec;

@@ -127,7 +127,7 @@ static const char *last_lines(const char *text) {
 }
 
 static bool run(const Command *command, const char *what, GError **error) {
-    g_auto(Outcome) outcome = {0};
+    g_auto(Outcome) outcome = {};
     if (!process_run(command, &outcome, error))
         return false;
     if (outcome.status == 0)
@@ -243,8 +243,7 @@ bool build_check(Build *build, const char *phase, GError **error) {
     return true;
 }
 
-static void remove_outputs(void *source, void *paths, void *unused) {
-    (void)source, (void)unused;
+static void remove_outputs(void *, void *paths, void *) {
     for (const char *const *path = words_of(paths); *path; path++)
         output_remove(*path);
 }

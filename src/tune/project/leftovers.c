@@ -64,8 +64,7 @@ void leftovers_remove(const char *journal, const char *root) {
     }
 }
 
-static void leave_session(void *unused) {
-    (void)unused;
+static void leave_session(void *) {
     setsid();
 }
 
@@ -91,14 +90,13 @@ Sentry *sentry_post(const char *journal, GError **error) {
 
 void sentry_dismiss(Sentry *sentry) {
     process_report_groups(-1);
-    send(sentry->socket, &(pid_t){0}, sizeof(pid_t), MSG_NOSIGNAL);
+    send(sentry->socket, &(pid_t){}, sizeof(pid_t), MSG_NOSIGNAL);
     close(sentry->socket);
     waitpid(sentry->process, NULL, 0);
     g_free(sentry);
 }
 
-static void kill_group(void *group, void *same, void *unused) {
-    (void)same, (void)unused;
+static void kill_group(void *group, void *, void *) {
     kill(-GPOINTER_TO_INT(group), SIGKILL);
 }
 

@@ -169,13 +169,11 @@ static void run_batch(Batch *batch, Task task) {
     g_ptr_array_set_size(batch->fresh, 0);
 }
 
-static gboolean has_failed_module(void *key, void *module, void *unused) {
-    (void)key, (void)unused;
+static gboolean has_failed_module(void *, void *module, void *) {
     return !((const Module *)module)->contents;
 }
 
-static gboolean has_failed_piece(void *key, void *made, void *unused) {
-    (void)key, (void)unused;
+static gboolean has_failed_piece(void *, void *made, void *) {
     return !((const Made *)made)->piece.code;
 }
 

@@ -21,6 +21,4 @@ typedef struct {
     Score best;
 } Milestone;
 
-static inline void progress_ignore(const Progress *progress) {
-    (void)progress;
-}
+static inline void progress_ignore(const Progress *) {}

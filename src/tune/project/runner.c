@@ -50,7 +50,7 @@ static Result result_of(const Outcome *outcome) {
 }
 
 static struct timespec exchange_date(const char *path, struct timespec date) {
-    struct stat status = {0};
+    struct stat status = {};
     if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
         utimensat(AT_FDCWD, path, (struct timespec[]){{.tv_nsec = UTIME_OMIT}, date}, 0);
     return status.st_mtim;
@@ -89,7 +89,7 @@ static bool run_command(const Runner *runner, const char *text, Occasion occasio
     g_autofree struct timespec *dates = g_new0(struct timespec, count + 1);
     for (unsigned i = 0; i < count; i++)
         dates[i] = exchange_date(outputs[i], (struct timespec){LONG_AGO});
-    g_auto(Outcome) outcome = {0};
+    g_auto(Outcome) outcome = {};
     bool done = process_run(&command, &outcome, error);
     *result = result_of(&outcome);
     for (unsigned i = 0; i < count; i++)
@@ -132,9 +132,9 @@ static bool compare(Runner *runner, const Result *expected, const Result *found,
 }
 
 bool runner_run(Runner *runner, Occasion occasion, Usage *usage, GError **error) {
-    Usage total = {0};
+    Usage total = {};
     for (unsigned i = 0; i < runner->count; i++) {
-        g_auto(Result) found = {0};
+        g_auto(Result) found = {};
         g_autoptr(GError) difference = NULL;
         if (!run_command(runner, runner->plan.commands[i], occasion, &found, &total, error))
             return false;
@@ -157,7 +157,7 @@ bool runner_run(Runner *runner, Occasion occasion, Usage *usage, GError **error)
 /* Runs it again for its standard error, which is otherwise dropped. */
 static bool explain_failure(const Runner *runner, unsigned index, GError **error) {
     g_auto(GStrv) environment = build_environment(runner->plan.build, PHASE_PLAIN, NULL);
-    g_auto(Outcome) outcome = {0};
+    g_auto(Outcome) outcome = {};
     return process_run(&(Command){WORDS("/bin/sh", "-c", runner->plan.commands[index]), NULL,
                                   (const char *const *)environment, true,
                                   .most_output = runner->most_output},
@@ -182,7 +182,7 @@ static bool check_outputs(const Runner *runner, GError **error) {
 }
 
 static bool run_first(Runner *runner, GError **error) {
-    Usage usage = {0};
+    Usage usage = {};
     size_t longest = 0;
     for (unsigned i = 0; i < runner->count; i++) {
         if (!run_command(runner, runner->plan.commands[i], (Occasion){PHASE_PLAIN},
@@ -205,7 +205,7 @@ Runner *runner_new(const RunPlan *plan, GError **error) {
     Runner *runner = g_new(Runner, 1);
     *runner = (Runner){*plan, count, g_new0(Result, count), (size_t)MOST_OUTPUT_MIB << 20,
                        .compares_all = true};
-    Usage again = {0};
+    Usage again = {};
     if (run_first(runner, error) && check_outputs(runner, error) &&
         runner_run(runner, (Occasion){PHASE_PLAIN, .is_baseline = true}, &again, error)) {
         runner->seconds = again.seconds;

@@ -28,8 +28,8 @@ bool prober_survey(Prober *prober, Unit *unit, GError **error) {
     for (Hash fingerprint; g_variant_iter_next(functions, "(^&ayt)", &name, &fingerprint);)
         fingerprints_add(unit->fingerprints, name, fingerprint);
     unit->sites = sites_new();
-    for (Site site = {0}; g_variant_iter_next(sites, "(^ay^ayubb)", &site.callee, &site.caller,
-                                              &site.number, &has_constant, &is_local);) {
+    for (Site site = {}; g_variant_iter_next(sites, "(^ay^ayubb)", &site.callee, &site.caller,
+                                             &site.number, &has_constant, &is_local);) {
         site.has_constant = has_constant;
         site.is_local = is_local;
         g_array_append_val(unit->sites, site);

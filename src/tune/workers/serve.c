@@ -166,7 +166,7 @@ static Score measure(const Journey *journey, const char *options) {
 }
 
 static GVariant *score(Server *server, GVariant *arguments, GError **error) {
-    g_auto(Journey) journey = {0};
+    g_auto(Journey) journey = {};
     if (!travel(&journey, server, arguments, ROUTE_WHOLE, error))
         return NULL;
     const Subject *subject = journey.subject;
@@ -183,7 +183,7 @@ static GVariant *score(Server *server, GVariant *arguments, GError **error) {
 }
 
 static GVariant *walk(Server *server, GVariant *arguments, GError **error) {
-    g_auto(Journey) journey = {0};
+    g_auto(Journey) journey = {};
     if (!travel(&journey, server, arguments, ROUTE_WHOLE, error))
         return NULL;
     unsigned steps = journey.recipe->parts[PART_FINISH].length;
@@ -205,7 +205,7 @@ static void add_slice(LLVMValueRef function, LLVMModuleRef slice, void *list) {
 }
 
 static GVariant *cut(Server *server, GVariant *arguments, GError **error) {
-    g_auto(Journey) journey = {0};
+    g_auto(Journey) journey = {};
     g_auto(LLVMModuleRef) module = travel(&journey, server, arguments, ROUTE_TO_FUNCTIONS, error)
                                        ? arrive(&journey, error)
                                        : NULL;
@@ -220,7 +220,7 @@ static GVariant *count(Server *server, GVariant *arguments, GError **error) {
     gboolean is_atomic;
     Form form;
     g_variant_get(arguments, "(u@ayubu)", NULL, NULL, &unit, &is_atomic, &form);
-    g_auto(Journey) journey = {0};
+    g_auto(Journey) journey = {};
     g_auto(LLVMModuleRef) module =
         travel(&journey, server, arguments, ROUTE_WHOLE, error) ? arrive(&journey, error) : NULL;
     if (!module)
@@ -257,7 +257,7 @@ static GVariant *run(Server *server, GVariant *arguments, GError **error) {
         g_ptr_array_add(objects, g_variant_get_data_as_bytes(code));
     program.starts = starts;
     program.is_sealed = is_sealed;
-    g_auto(Outcome) outcome = {0};
+    g_auto(Outcome) outcome = {};
     return loader_run(server->loader, &program, &outcome, error)
                ? g_variant_new("(i@ay)", outcome.status,
                                g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, outcome.output,
@@ -265,8 +265,7 @@ static GVariant *run(Server *server, GVariant *arguments, GError **error) {
                : NULL;
 }
 
-static GVariant *lap(Server *server, GVariant *arguments, GError **error) {
-    (void)server;
+static GVariant *lap(Server *, GVariant *arguments, GError **error) {
     return serve_lap(arguments, error);
 }
 
@@ -285,7 +284,7 @@ static GVariant *answer(GVariant *request, void *server, GError **error) {
 }
 
 void serve(void) {
-    Server server = {0};
+    Server server = {};
     worker_serve(answer, &server);
     for (size_t slot = 0; slot < WORKER_SLOTS; slot++)
         subject_clear(&server.subjects[slot]);

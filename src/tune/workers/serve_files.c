@@ -48,9 +48,7 @@ static bool allows_reassociation(LLVMModuleRef module) {
     return false;
 }
 
-static GVariant *survey(Machine *machine, LLVMModuleRef module, GVariant *arguments,
-                        GError **error) {
-    (void)arguments, (void)error;
+static GVariant *survey(Machine *machine, LLVMModuleRef module, GVariant *, GError **) {
     Hash code = fingerprint_module(module);
     Properties properties = properties_of_module(module);
     g_autofree char *described = properties_format(&properties);
@@ -99,9 +97,7 @@ static GVariant *apply(Machine *machine, LLVMModuleRef module, GVariant *argumen
                          objective_proxy.of_module(module));
 }
 
-static GVariant *read_profile(Machine *machine, LLVMModuleRef module, GVariant *arguments,
-                              GError **error) {
-    (void)machine, (void)error;
+static GVariant *read_profile(Machine *, LLVMModuleRef module, GVariant *arguments, GError **) {
     g_autoptr(GVariant) contents = g_variant_get_child_value(arguments, ARGUMENT_FIRST_OWN);
     g_autoptr(GBytes) stretch = g_variant_get_data_as_bytes(contents);
     g_autoptr(GTree) profile = training_read(module, stretch);
@@ -110,9 +106,7 @@ static GVariant *read_profile(Machine *machine, LLVMModuleRef module, GVariant *
     return g_variant_new_bytestring(text->str);
 }
 
-static GVariant *list_spots(Machine *machine, LLVMModuleRef module, GVariant *arguments,
-                            GError **error) {
-    (void)machine;
+static GVariant *list_spots(Machine *, LLVMModuleRef module, GVariant *arguments, GError **error) {
     g_autoptr(Recipe) recipe = recipe_among(arguments, error);
     if (!recipe)
         return NULL;

@@ -57,12 +57,11 @@ static GVariant *run_errand(Machine *machine, LLVMModuleRef module, NestVisitor 
     return NULL;
 }
 
-static void gauge_shapes(Nest *nest, const Variant *first, const Target *target, void *data) {
-    (void)first, (void)target;
+static void gauge_shapes(Nest *nest, const Variant *, const Target *, void *data) {
     Errand *errand = data;
     g_autoptr(GHashTable) models = g_hash_table_new(NULL, NULL);
     FOR_EACH_VARIANT (variant, errand->variants) {
-        Shape flags = {0};
+        Shape flags = {};
         FOR_EACH_ITEM (const Input, input, nest->inputs) {
             if (input->kind == INPUT_FLAG) {
                 flags.given |= 1U << (input->symbol - FIRST_SIZE);
@@ -74,7 +73,7 @@ static void gauge_shapes(Nest *nest, const Variant *first, const Target *target,
         if (!g_hash_table_contains(models, key))
             g_hash_table_insert(models, key, model_build(nest, &flags, false));
         const Model *model = g_hash_table_lookup(models, key);
-        Gauge gauge = model->reason ? (Gauge){0} : shape_gauge(model, &variant->shape);
+        Gauge gauge = model->reason ? (Gauge){} : shape_gauge(model, &variant->shape);
         uint64_t strides = 0;
         FOR_EACH_ITEM (const Array, array, model->arrays)
             for (unsigned i = 0; array->base && i < array->rank; i++)
@@ -152,8 +151,7 @@ static TrialFunction load(GBytes *object, GError **error) {
     return jit ? (TrialFunction)jit_find(jit, TRIAL_FUNCTION, error) : NULL;
 }
 
-static void make_rigs(Nest *nest, const Variant *variant, const Target *target, void *data) {
-    (void)target;
+static void make_rigs(Nest *nest, const Variant *variant, const Target *, void *data) {
     Errand *errand = data;
     const Model *model = nest_model(nest, &variant->shape, false);
     for (unsigned i = 1; model && !errand->error && i < errand->variants->len; i++) {
