@@ -48,9 +48,11 @@ def test_compile_commands_and_a_launcher(project):
     vacuous = project.try_tune("--probes", "4", "-p", "out", "--check", "ninja -C out",
                                command=None, status=1)
     assert "without hone's drivers" in vacuous.stderr
-    project.run("cmake -B out -DCMAKE_C_COMPILER_LAUNCHER=hone-cc && ninja -C out app")
-    [mixed] = [file for file in summary["files"] if file["source"] == "mixed.c"]
-    assert project.size("out/CMakeFiles/app.dir/mixed.c.o") == mixed["tuned"]
+    project.run("cmake -B out -DCMAKE_C_COMPILER_LAUNCHER=hone-cc "
+                "-DCMAKE_CXX_COMPILER_LAUNCHER=hone-c++ && ninja -C out app objects")
+    sizes = {file["source"]: file["tuned"] for file in summary["files"]}
+    assert project.size("out/CMakeFiles/app.dir/mixed.c.o") == sizes["mixed.c"]
+    assert project.size("out/CMakeFiles/objects.dir/objects.cpp.o") == sizes["objects.cpp"]
 
 
 def test_compile_commands_with_a_check(project):

@@ -39,6 +39,19 @@ static char *take_compiler(Words *arguments) {
     return NULL;
 }
 
+/* CMake gives every C++20 file a list of the modules that it imports, but writes that only during
+ * the build. For most files it is empty. */
+static void drop_unwritten_module_map(Words *arguments, const char *directory) {
+    for (unsigned i = arguments->len; i-- > 0;) {
+        const char *word = words_of(arguments)[i];
+        g_autofree char *map = *word == '@' && g_str_has_suffix(word, ".modmap")
+                                   ? path_resolve(directory, word + 1)
+                                   : NULL;
+        if (map && !g_file_test(map, G_FILE_TEST_EXISTS))
+            g_ptr_array_remove_index(arguments, i);
+    }
+}
+
 static CompileCommand *read_command(const json_t *entry, const char *folder) {
     const char *directory = json_string_value(json_object_get(entry, "directory"));
     g_autoptr(Words) arguments = read_arguments(entry);
@@ -49,6 +62,7 @@ static CompileCommand *read_command(const json_t *entry, const char *folder) {
     CompileCommand *command = g_new(CompileCommand, 1);
     *command = (CompileCommand){path_resolve(folder, directory), g_steal_pointer(&arguments),
                                 driver_like(compiler)->name};
+    drop_unwritten_module_map(command->arguments, command->directory);
     return command;
 }
 
