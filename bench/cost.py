@@ -98,7 +98,7 @@ def measure_many(is_short: bool) -> None:
                  if point["best"] < summary["total"]["baseline"])
     print(f"{len(files)} files: the first gain after {first / clean:.1f} clean builds, and "
           f"{summary['total']['saved_percent']:.1f}% after {summary['seconds'] / clean:.1f}")
-    print_replay(f"{len(files)} files", folder, 1)
+    print_replay(f"{len(files)} files", folder, 3)
 
 
 def measure_sqlite(is_short: bool) -> None:

@@ -20,7 +20,7 @@ EVERY = {**TRAINING, **PROGRAMS}
 BUILDS = 20
 FRACTIONS = [1 / 4, 1 / 2]
 USES = ["starts", "weights", "pruning", "surrogate"]
-DEFINITION = re.compile(r"^\w[^;{}#=]*\)\s*\{", re.MULTILINE)
+DEFINITION = re.compile(r"^(\w[^;{}#=]*\)\s*)?\{", re.MULTILINE)
 
 
 @dataclass(frozen=True)

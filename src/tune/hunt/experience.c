@@ -2,7 +2,6 @@
 #include "tune/hunt/hunt.h"
 
 #include "recipe/constraints.h"
-#include "recipe/guards.h"
 
 static const Expert *hunt_expert(const Hunt *hunt, const Unit *unit) {
     return knowledge_find(hunt->knowledge, field_of(hunt->prober->objective->name,
@@ -37,8 +36,8 @@ GPtrArray *hunt_starts(const Hunt *hunt, const Unit *unit, const Slice *slice) {
         if (is_learnt || is_for_bytes)
             starts_confine(starts->pdata[i], &hunt->bounds->pool, target);
         constraints_enforce(&hunt->bounds->rules, starts->pdata[i]);
-        if (unit->keeps_bounds && !slice)
-            recipe_keep_bounds(starts->pdata[i]);
+        if (!slice)
+            unit_guard(unit, starts->pdata[i]);
     }
     return starts;
 }

@@ -1,7 +1,6 @@
 /* A candidate is walked to its state first, since most reach one that has a score already. */
 #include "tune/hunt/judge.h"
 
-#include "recipe/guards.h"
 #include "recipe/strings.h"
 
 /* A worker that has grown too large fails a candidate that a fresh one can score. */
@@ -149,8 +148,8 @@ GTree *judge_functions(const Judge *judge, const Unit *unit, const Recipe *recip
 
 Recipe *judge_spell(const Judge *judge, const Unit *unit, const Sequence *string) {
     Recipe *recipe = string_recipe(string);
-    if (judge->prober->is_shipping && unit->keeps_bounds)
-        recipe_keep_bounds(recipe);
+    if (judge->prober->is_shipping)
+        unit_guard(unit, recipe);
     return recipe;
 }
 

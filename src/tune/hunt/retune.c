@@ -4,7 +4,6 @@
 
 #include "recipe/adapt.h"
 #include "recipe/constraints.h"
-#include "recipe/guards.h"
 
 #include <stdatomic.h>
 
@@ -42,8 +41,7 @@ static void recall(const Project *project, Unit *unit, const char *text) {
         return;
     recipe_forget_gone(unit->recalled, unit->fingerprints);
     constraints_enforce(&project->options->bounds.rules, unit->recalled);
-    if (unit->keeps_bounds)
-        recipe_keep_bounds(unit->recalled);
+    unit_guard(unit, unit->recalled);
     unit->unscored = recipe_copy(unit->recalled);
 }
 

@@ -1,7 +1,6 @@
 /* The stages that change one of a recipe's unit-wide sequences, and score the whole unit. */
 #include "tune/hunt/hunt.h"
 
-#include "recipe/guards.h"
 #include "recipe/starts.h"
 #include "support/process.h"
 
@@ -36,8 +35,7 @@ void stage_starts(Hunt *hunt, Unit *unit, Allowance *allowance) {
 static Recipe *with_part(const Unit *unit, Part part, const Sequence *sequence) {
     Recipe *recipe = recipe_copy(unit->best);
     recipe->parts[part] = *sequence;
-    if (unit->keeps_bounds)
-        recipe_keep_bounds(recipe);
+    unit_guard(unit, recipe);
     return recipe;
 }
 

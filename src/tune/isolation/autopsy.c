@@ -1,7 +1,6 @@
 /* It is kept short: `hone isolate` can go on from the recipe that it leaves. */
 #include "tune/isolation/autopsy.h"
 
-#include "recipe/guards.h"
 #include "recipe/sieves.h"
 #include "tune/isolation/dossier.h"
 
@@ -25,8 +24,7 @@ bool autopsy(Project *project, Unit *unit, double deadline, Recipe **repaired, G
     if (!fault->is_least || fault->needs_no_recipe ||
         !recipe_drop_culprit(rest, culprit->recipe, culprit->functions))
         return true;
-    if (unit->keeps_bounds)
-        recipe_keep_bounds(rest);
+    unit_guard(unit, rest);
     *repaired = g_steal_pointer(&rest);
     return true;
 }

@@ -4,7 +4,6 @@
 #include "tune/offhand/incremental.h"
 
 #include "recipe/adapt.h"
-#include "recipe/guards.h"
 #include "support/process.h"
 #include "tune/offhand/quick.h"
 
@@ -19,8 +18,8 @@ static Recipe *revive(const Unit *unit, const char *text) {
     Recipe *recipe = text && *text ? recipe_parse(text, "recipe", 1, NULL) : NULL;
     if (recipe)
         recipe_forget_gone(recipe, unit->fingerprints);
-    if (recipe && unit->keeps_bounds)
-        recipe_keep_bounds(recipe);
+    if (recipe)
+        unit_guard(unit, recipe);
     return recipe;
 }
 

@@ -3,7 +3,6 @@
 
 #include "loops/variant.h"
 #include "recipe/constraints.h"
-#include "recipe/guards.h"
 #include "recipe/hints.h"
 #include "recipe/priors.h"
 
@@ -109,8 +108,7 @@ static Recipe *spell_unit(const Factors *factors, const uint8_t *levels, const U
             set(recipe, factor_at(factors, i), levels[i]);
     add_nests(factors, levels, unit, recipe);
     constraints_enforce(&bounds->rules, recipe);
-    if (unit->keeps_bounds)
-        recipe_keep_bounds(recipe);
+    unit_guard(unit, recipe);
     return recipe;
 }
 

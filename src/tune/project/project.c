@@ -3,7 +3,6 @@
 
 #include "recipe/adapt.h"
 #include "recipe/constraints.h"
-#include "recipe/guards.h"
 #include "support/interrupt.h"
 #include "support/process.h"
 #include "toolchain/compdb.h"
@@ -136,8 +135,7 @@ static void survey_unit(unsigned index, void *data) {
                 unit_restore_entry(project->store, entry, project->lock->path, project->journal);
         }
         constraints_enforce(&project->options->bounds.rules, unit->locked);
-        if (unit->keeps_bounds)
-            recipe_keep_bounds(unit->locked);
+        unit_guard(unit, unit->locked);
     }
 }
 

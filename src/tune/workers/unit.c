@@ -2,6 +2,7 @@
 #include "tune/workers/unit.h"
 
 #include "recipe/adapt.h"
+#include "recipe/guards.h"
 #include "support/files.h"
 #include "tune/workers/protocol.h"
 
@@ -53,6 +54,11 @@ void unit_free(Unit *unit) {
     g_free(unit->source);
     g_free(unit->bitcode);
     g_free(unit);
+}
+
+void unit_guard(const Unit *unit, Recipe *recipe) {
+    if (unit->keeps_bounds)
+        recipe_keep_bounds(recipe);
 }
 
 Score unit_shipped_score(const Unit *unit) {

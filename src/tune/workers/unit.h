@@ -69,6 +69,9 @@ Unit *unit_new(const Note *note, const char *lock_path);
 void unit_free(Unit *unit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unit, unit_free)
 
+/* Makes a recipe keep what the unit needs kept. */
+void unit_guard(const Unit *unit, Recipe *recipe);
+
 Score unit_shipped_score(const Unit *unit);
 
 /* Those of its source, by name. */
