@@ -204,3 +204,13 @@ def test_after_an_edit_only_that_is_searched(tuned):
     assert query(tuned, "SELECT function FROM climbs") == [("reset",)]
     assert [name for name, plan in plans(tuned).items() if plan != before.get(name)] == ["reset"]
     assert not tuned.tune("--probes", "20")["only_changes"]
+
+
+def test_after_an_edit_no_probe_goes_to_the_rest(tuned):
+    tuned.edit("extra.c", "limit / 3", "limit / 7")
+    tuned.run("make clean")
+    summary = tuned.tune("--probes", "4")
+    assert summary["probes"] <= 4 and summary["progress"][0]["probes"] == 0
+    mixed = next(file for file in summary["files"] if file["source"] == "mixed.c")
+    assert summary["progress"][0]["best"] <= (summary["total"]["baseline"] - mixed["baseline"]
+                                              + mixed["tuned"])

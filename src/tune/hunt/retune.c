@@ -114,8 +114,11 @@ double retune_plan(const Project *project) {
     double all = 0, searched = 0;
     for (unsigned i = 0; i < units->len; i++) {
         Unit *unit = units->pdata[i];
-        if (histories[i] == HISTORY_SAME)
+        if (histories[i] == HISTORY_SAME) {
             unit->edited = g_hash_table_new(NULL, NULL);
+            unit->score =
+                unit->locked ? lock_find(project->lock, &unit->identity)->score : unit->score;
+        }
         all += unit->seconds;
         searched += unit->seconds * shares[i];
     }

@@ -2,6 +2,7 @@
  * next begins, so a run that is stopped early has spread its gains. */
 #include "tune/hunt/hunt.h"
 
+#include "support/items.h"
 #include "support/process.h"
 
 typedef void (*UnitStage)(Hunt *hunt, Unit *unit, Allowance *allowance);
@@ -150,7 +151,9 @@ static void guess_for_the_rest(const Hunt *hunt) {
 
 void hunt_run(Hunt *hunt, double deadline) {
     Purpose purpose = purpose_of(hunt);
-    hunt->progress.baseline = hunt->progress.best = total_best(hunt);
+    FOR_EACH_ITEM (const Unit, unit, hunt->units)
+        hunt->progress.baseline += unit->baseline;
+    hunt->progress.best = total_best(hunt);
     hunt_note_gain(hunt, 0);
     while (run_pass(hunt, purpose, deadline) && purpose != FOR_STRING)
         continue;

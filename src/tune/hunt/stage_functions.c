@@ -214,7 +214,7 @@ void stage_functions(Hunt *hunt, double deadline, double share) {
     run_rounds(&stage, MOST_PATIENCE);
 
     for (unsigned i = 0; i < hunt->units->len; i++)
-        if (cuts[i].slices)
+        if (cuts[i].slices && cuts[i].unit->score != SCORE_FAILED)
             recipe_replace(&cuts[i].unit->unscored, NULL);
     for (unsigned i = 0; i < pieces->len; i++)
         collect(&g_array_index(pieces, Piece, i));

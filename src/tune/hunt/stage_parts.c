@@ -15,6 +15,12 @@ enum { MODULE_PATIENCE = 24, FINISH_PATIENCE = 8 };
 void stage_starts(Hunt *hunt, Unit *unit, Allowance *allowance) {
     if (unit->best)
         return;
+    /* A score of the whole unit could take all the time that its changed functions have. */
+    if (unit->edited) {
+        if (unit->recalled && g_hash_table_size(unit->edited))
+            unit->best = recipe_copy(unit->recalled);
+        return;
+    }
     const Recipe *const olds[] = {unit->recalled, unit->locked};
     for (size_t i = 0; i < G_N_ELEMENTS(olds); i++) {
         if (!olds[i])
@@ -22,8 +28,6 @@ void stage_starts(Hunt *hunt, Unit *unit, Allowance *allowance) {
         hunt_take(hunt, allowance, 1);
         hunt_offer(hunt, unit, olds[i], judge_recipe(hunt->judge, unit, olds[i]), false);
     }
-    if (unit->edited)
-        return;
     g_autoptr(GPtrArray) starts = hunt_starts(hunt, unit, NULL);
     double start = clock_now();
     g_autofree Score *scores = hunt_score(hunt, unit, starts, allowance);

@@ -38,7 +38,11 @@ void twins_inherit(const GPtrArray *units) {
     for (unsigned i = 0; i < units->len; i++) {
         Unit *unit = units->pdata[i];
         const Unit *elder = unit->elder;
-        const Recipe *found = !elder ? NULL : elder->unscored ? elder->unscored : elder->best;
+        if (!elder)
+            continue;
+        const Recipe *found = elder->unscored ? elder->unscored
+                              : elder->best   ? elder->best
+                                              : elder->locked;
         if (found)
             recipe_replace(&unit->unscored, recipe_copy(found));
     }
