@@ -209,7 +209,9 @@ def test_after_an_edit_only_that_is_searched(tuned):
 def test_after_an_edit_no_probe_goes_to_the_rest(tuned):
     tuned.edit("extra.c", "limit / 3", "limit / 7")
     tuned.run("make clean")
-    summary = tuned.tune("--probes", "4")
+    done = tuned.try_tune("--json", "--probes", "4", env={"G_MESSAGES_DEBUG": "all"})
+    assert set(re.findall(r"starting points: (\d+) probes", done.stderr)) == {"0"}
+    summary = json.loads(done.stdout)
     assert summary["probes"] <= 4 and summary["progress"][0]["probes"] == 0
     mixed = next(file for file in summary["files"] if file["source"] == "mixed.c")
     assert summary["progress"][0]["best"] <= (summary["total"]["baseline"] - mixed["baseline"]

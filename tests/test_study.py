@@ -109,7 +109,7 @@ def test_a_space_that_cannot_be_finished_is_refused_with_its_size(project):
 
 
 def test_a_comparison_is_repeatable_and_counts_probes_alike(sieve):
-    options = ("compare", "--pool=classic:ptdonx", "--length=4", "--seeds=2",
+    options = ("compare", "--pool=classic:ptdonx", "--length=4", "--seeds=3",
                "--search=auto,hc-10:restarts=2,patience=50", "--search=enumerate", "--probes=1500")
     result = study(sieve, *options, "-j1")
     assert study(sieve, *options, "-j3")["searches"] == result["searches"]

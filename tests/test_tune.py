@@ -151,8 +151,9 @@ def test_a_faulty_lock_is_refused_with_its_line(tuned):
 def start_tuning(project, check):
     tuning = subprocess.Popen(["hone", "tune", "--for", "size", "--budget", "1h", "--json",
                                "--check", check, "--", "make"], cwd=project.root, text=True,
-                              env=environment(G_MESSAGES_DEBUG="all"), stdout=subprocess.PIPE)
-    assert any("trying starting points" in line for line in tuning.stdout)
+                              env=environment(G_MESSAGES_DEBUG="all"), stdout=subprocess.PIPE,
+                              stderr=subprocess.PIPE)
+    assert any("trying starting points" in line for line in tuning.stderr)
     return tuning
 
 
@@ -160,8 +161,7 @@ def test_ctrl_c_keeps_the_best_checked_result(project):
     tuning = start_tuning(project, "make test && echo >> checks")
     assert "another hone" in project.try_tune(status=1).stderr
     tuning.send_signal(signal.SIGINT)
-    output = tuning.stdout.read()
-    summary = json.loads(output[output.index("{\n"):])
+    summary = json.loads(tuning.communicate()[0])
     assert tuning.wait() == 0 and summary["interrupted"] and project.read("checks") == b"\n\n"
     assert project.size("mixed.o") == by_source(summary)["mixed.c"]["tuned"]
     assert summary["total"]["tuned"] < summary["total"]["baseline"]

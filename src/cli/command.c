@@ -46,6 +46,7 @@ bool command_parse(const Subcommand *command, const char *const *argv, const GOp
 
     g_autofree char *name = g_strconcat("hone ", command->name, NULL);
     g_set_prgname(name);
+    g_log_writer_default_set_use_stderr(true);
     g_autoptr(GOptionContext) context = g_option_context_new(command->synopsis);
     g_option_context_set_summary(context, command->summary);
     if (entries)

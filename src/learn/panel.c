@@ -2,7 +2,6 @@
  */
 #include "learn/panel.h"
 
-#include "recipe/guards.h"
 #include "recipe/starts.h"
 
 static const unsigned MOST_JURORS[GRAIN_COUNT] = {80, 640};
@@ -20,8 +19,7 @@ static Score score(const Panel *panel, const Juror *juror, const Recipe *recipe)
                                   &juror->unit->best->parts[PART_KNOBS],
                                   &recipe->parts[PART_FUNCTIONS]);
     g_autoptr(Recipe) guarded = recipe_copy(recipe);
-    if (juror->unit->keeps_bounds)
-        recipe_keep_bounds(guarded);
+    unit_guard(juror->unit, guarded);
     return prober_score_unit(panel->prober, juror->unit, guarded);
 }
 

@@ -116,8 +116,8 @@ double retune_plan(const Project *project) {
         Unit *unit = units->pdata[i];
         if (histories[i] == HISTORY_SAME) {
             unit->edited = g_hash_table_new(NULL, NULL);
-            unit->score =
-                unit->locked ? lock_find(project->lock, &unit->identity)->score : unit->score;
+            if (unit->locked)
+                unit->score = lock_find(project->lock, &unit->identity)->score;
         }
         all += unit->seconds;
         searched += unit->seconds * shares[i];

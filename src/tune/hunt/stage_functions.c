@@ -213,6 +213,8 @@ void stage_functions(Hunt *hunt, double deadline, double share) {
         turn_to_minimising(hunt, &g_array_index(pieces, Piece, i));
     run_rounds(&stage, MOST_PATIENCE);
 
+    /* An edited unit's start has no score yet, and keeps its place until `assemble` gives it one.
+     */
     for (unsigned i = 0; i < hunt->units->len; i++)
         if (cuts[i].slices && cuts[i].unit->score != SCORE_FAILED)
             recipe_replace(&cuts[i].unit->unscored, NULL);

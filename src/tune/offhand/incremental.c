@@ -16,10 +16,10 @@ enum { PATIENCE = 4 };
 /* NULL for an empty text, or one that this hone cannot read. */
 static Recipe *revive(const Unit *unit, const char *text) {
     Recipe *recipe = text && *text ? recipe_parse(text, "recipe", 1, NULL) : NULL;
-    if (recipe)
+    if (recipe) {
         recipe_forget_gone(recipe, unit->fingerprints);
-    if (recipe)
         unit_guard(unit, recipe);
+    }
     return recipe;
 }
 

@@ -69,7 +69,7 @@ Unit *unit_new(const Note *note, const char *lock_path);
 void unit_free(Unit *unit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unit, unit_free)
 
-/* Makes a recipe keep what the unit needs kept. */
+/* Keeps the unit's bounds checks in a recipe, if it has any. */
 void unit_guard(const Unit *unit, Recipe *recipe);
 
 Score unit_shipped_score(const Unit *unit);
